@@ -1,0 +1,221 @@
+//! Three-way merge of note bodies. No word of either side is dropped.
+//!
+//! A line merge would call two edits of one paragraph, or of neighbouring lines, a conflict.
+//! Here only edits of the same words are.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::secret::Raw;
+use crate::text;
+
+const MINE: &str = "<<<<<<< mine";
+const BETWEEN: &str = "=======";
+const THEIRS: &str = ">>>>>>> theirs";
+
+pub struct Merged {
+    pub text: Raw,
+    /// Both sides changed the same words; both versions stand between markers.
+    pub conflict: bool,
+}
+
+pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
+    let (base, mine, theirs) = (base.expose(), mine.expose(), theirs.expose());
+    if mine == base || theirs == base || mine == theirs {
+        return Merged { text: if mine == base { theirs } else { mine }.into(), conflict: false };
+    }
+    let end = text::line_end(if mine.contains('\n') { mine } else { theirs });
+    let closed = |text: &str| {
+        if text.is_empty() || text.ends_with('\n') {
+            text.to_owned()
+        } else {
+            format!("{text}{end}")
+        }
+    };
+    // `>>` onto an unfinished last line joins it, yet means a new one.
+    let appended = theirs
+        .strip_prefix(base)
+        .filter(|more| more.ends_with('\n') && !more.starts_with(['\r', '\n']));
+    let theirs_closed = appended.map_or_else(|| closed(theirs), |more| closed(base) + more);
+    let mut conflict = false;
+    let lines = |text| str::split_inclusive(text, '\n').collect();
+    let mut merged =
+        combine([&closed(base), &closed(mine), &theirs_closed], lines, |[base, mine, theirs]| {
+            if base.is_empty() {
+                return Some(if theirs.contains(mine) {
+                    theirs.to_owned()
+                } else {
+                    format!("{mine}{theirs}")
+                });
+            }
+            combine([base, mine, theirs], |text| text.split_word_bounds().collect(), |_| None)
+                .or_else(|| {
+                    conflict = true;
+                    Some(format!("{MINE}{end}{mine}{BETWEEN}{end}{theirs}{THEIRS}{end}"))
+                })
+        })
+        .unwrap_or_default();
+    if !conflict && !mine.ends_with('\n') && !theirs.ends_with('\n') && merged.ends_with(end) {
+        merged.truncate(merged.len() - end.len());
+    }
+    Merged { text: merged.into(), conflict }
+}
+
+/// A run of base tokens that one side replaced.
+struct Hunk {
+    base: Range<usize>,
+    side: usize,
+    with: Range<usize>,
+}
+
+/// Applies both sides' changes to the base, token by token. `overlap` gets the three versions of
+/// each stretch that both changed; if it gives `None`, so does this.
+fn combine<'a>(
+    texts: [&'a str; 3],
+    split: impl Fn(&'a str) -> Vec<&'a str>,
+    mut overlap: impl FnMut([&str; 3]) -> Option<String>,
+) -> Option<String> {
+    let tokens = texts.map(split);
+    let base = &tokens[0];
+    // Past the deadline the diff is coarser, never wrong.
+    let deadline = Some(Instant::now() + Duration::from_secs(1));
+    let mut hunks: Vec<Hunk> = Vec::new();
+    for side in [1, 2] {
+        let ops = capture_diff_slices_deadline(Algorithm::Myers, base, &tokens[side], deadline);
+        let changes = ops.iter().filter(|op| op.tag() != DiffTag::Equal);
+        hunks.extend(changes.map(|op| Hunk { base: op.old_range(), side, with: op.new_range() }));
+    }
+    hunks.sort_by_key(|hunk| (hunk.base.start, hunk.base.end));
+    let (mut out, mut done, mut rest) = (String::new(), 0, &hunks[..]);
+    while let Some(first) = rest.first() {
+        let mut span = first.base.clone();
+        let touching = rest.iter().take_while(|hunk| {
+            let touches = hunk.base.start < span.end || hunk.base == span;
+            span.end = if touches { span.end.max(hunk.base.end) } else { span.end };
+            touches
+        });
+        let group;
+        (group, rest) = rest.split_at(touching.count());
+        let [old, mine, theirs] = [0, 1, 2].map(|side| {
+            let (mut text, mut at) = (String::new(), span.start);
+            for hunk in group.iter().filter(|hunk| hunk.side == side) {
+                text.extend(
+                    base[at..hunk.base.start]
+                        .iter()
+                        .chain(&tokens[side][hunk.with.clone()])
+                        .copied(),
+                );
+                at = hunk.base.end;
+            }
+            text + &base[at..span.end].concat()
+        });
+        out += &base[done..span.start].concat();
+        out += &match (mine == old, theirs == old || theirs == mine) {
+            (true, _) => theirs,
+            (_, true) => mine,
+            _ => overlap([&old, &mine, &theirs])?,
+        };
+        done = span.end;
+    }
+    Some(out + &base[done..].concat())
+}
+
+/// Which side of each conflict stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Mine,
+    Theirs,
+    Both,
+}
+
+pub fn has_conflict(text: Raw<&str>) -> bool {
+    memchr::memmem::find(text.expose().as_bytes(), MINE.as_bytes()).is_some()
+        && resolve(text, Keep::Both).borrowed() != text
+}
+
+/// Removes the markers of each complete conflict, and the side that is not kept.
+pub fn resolve(text: Raw<&str>, keep: Keep) -> Raw {
+    let text = text.expose();
+    let (mut out, mut done) = (String::new(), 0);
+    let (mut open, mut between) = (None, None);
+    let after = |at: usize| text[at..].find('\n').map_or(text.len(), |end| at + end + 1);
+    for (at, line) in text::lines(text) {
+        match (line, open, between) {
+            (MINE, ..) => (open, between) = (Some(at), None),
+            (BETWEEN, Some(_), None) => between = Some(at),
+            (THEIRS, Some(start), Some(middle)) => {
+                out += &text[done..start];
+                out += if keep == Keep::Theirs { "" } else { &text[after(start)..middle] };
+                out += if keep == Keep::Mine { "" } else { &text[after(middle)..at] };
+                (done, open, between) = (after(at), None, None);
+            }
+            _ => {}
+        }
+    }
+    (out + &text[done..]).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn merged(base: &str, mine: &str, theirs: &str) -> (String, bool) {
+        let merged = merge(Raw::new(base), Raw::new(mine), Raw::new(theirs));
+        (merged.text.into_exposed(), merged.conflict)
+    }
+
+    #[test]
+    fn edits_of_different_words_merge() {
+        for [base, mine, theirs, expected] in [
+            ["a\nb\n", "a1\nb\n", "a\nb2\n", "a1\nb2\n"],
+            ["a\n", "a\ntyped", "a\nshell\n", "a\ntyped\nshell\n"],
+            ["a\nty", "a\ntyped", "a\ntyshell\n", "a\ntyped\nshell\n"],
+            ["one two three", "1 two three", "one two 3", "1 two 3"],
+            [
+                "连接超时了\r\n",
+                "数据库连接超时了\r\n",
+                "连接超时了吗\r\n",
+                "数据库连接超时了吗\r\n",
+            ],
+        ] {
+            assert_eq!(merged(base, mine, theirs), (expected.to_owned(), false));
+        }
+    }
+
+    #[test]
+    fn edits_of_the_same_word_both_survive_until_one_is_chosen() {
+        let (text, conflict) = merged("x\nuse npm\n", "x\nuse pnpm\n", "x\nuse yarn\n");
+        assert!(conflict && has_conflict(Raw::new(&text)));
+        let kept = |keep| resolve(Raw::new(&text), keep).into_exposed();
+        assert_eq!(kept(Keep::Mine), "x\nuse pnpm\n");
+        assert_eq!(kept(Keep::Theirs), "x\nuse yarn\n");
+        assert_eq!(kept(Keep::Both), "x\nuse pnpm\nuse yarn\n");
+    }
+
+    #[test]
+    fn no_added_word_is_ever_lost() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let base: Vec<String> = (0..rng.usize(..12))
+                .map(|_| ["a ", "b ", "\n", "中"][rng.usize(..4)].to_owned())
+                .collect();
+            let [mine, theirs] = ["M", "T"].map(|mark| {
+                let mut words = base.clone();
+                for n in 0..rng.usize(..4) {
+                    let at = rng.usize(..=words.len());
+                    let gone = at..(at + rng.usize(..3)).min(words.len());
+                    words.splice(gone, [format!("{mark}{n}{}", [" ", "\n"][rng.usize(..2)])]);
+                }
+                words.concat()
+            });
+            let (text, _) = merged(&base.concat(), &mine, &theirs);
+            for word in ["M0", "M1", "M2", "T0", "T1", "T2"] {
+                let written = mine.contains(word) || theirs.contains(word);
+                assert_eq!(text.contains(word), written, "{base:?} {mine:?} {theirs:?} {text:?}");
+            }
+        }
+    }
+}

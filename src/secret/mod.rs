@@ -1,0 +1,266 @@
+//! The gate that secrets stop at.
+//!
+//! Text read from a note is [`Raw`], which cannot be printed or serialised. Every exit takes
+//! [`Masked`] or an [`Outbound`] value, and the only way from one to the other is a [`Mask`].
+//! Mask a whole note first and cut excerpts afterwards: a fragment has lost the fence that
+//! marked it secret.
+
+mod rules;
+mod spans;
+
+use std::fmt;
+use std::ops::{Deref, Range};
+
+use serde::Serialize;
+
+pub use spans::{Fence, spans};
+
+/// Text as it is on disk. It has no `Display` and no `Serialize`; `Debug` prints only its length.
+///
+/// ```compile_fail
+/// println!("{}", dsh_notes::secret::Raw::from("hunter2"));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Raw<T = String>(T);
+
+impl<T: AsRef<str>> Raw<T> {
+    pub fn new(text: T) -> Self {
+        Self(text)
+    }
+
+    /// The one way out. The `layers` test lists who may call it.
+    pub fn expose(&self) -> &str {
+        self.0.as_ref()
+    }
+
+    pub fn borrowed(&self) -> Raw<&str> {
+        Raw(self.expose())
+    }
+
+    pub fn owned(&self) -> Raw {
+        Raw(self.expose().to_owned())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.expose().trim().is_empty()
+    }
+
+    /// Whether masking this text as a sensitive note's would hide a value outside its spans.
+    pub fn holds_credential(&self) -> bool {
+        let text = self.expose();
+        outside(&spans(text), text.len()).any(|part| !rules::values(&text[part], true).is_empty())
+    }
+
+    /// How many masking placeholders the text holds. Saving one would bury the real value.
+    pub fn placeholders(&self) -> usize {
+        rules::placeholders(self.expose())
+    }
+
+    /// The lines that no mask would touch, even in a sensitive note.
+    pub fn harmless_lines(&self) -> impl Iterator<Item = &str> {
+        let text = self.expose();
+        let parts: Vec<_> = outside(&spans(text), text.len()).collect();
+        parts.into_iter().flat_map(move |part| {
+            let part = &text[part];
+            let mut hidden = rules::values(part, true).into_iter().peekable();
+            crate::text::lines(part).filter_map(move |(start, line)| {
+                while hidden.next_if(|value| value.end <= start).is_some() {}
+                let touched = hidden.peek().is_some_and(|value| value.start < start + line.len());
+                (!touched).then_some(line)
+            })
+        })
+    }
+}
+
+impl Raw {
+    /// [`Raw::expose`] by value.
+    pub fn into_exposed(self) -> String {
+        self.0
+    }
+}
+
+impl From<String> for Raw {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl From<&str> for Raw {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+impl<T: AsRef<str>> fmt::Debug for Raw<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Raw({} bytes)", self.expose().len())
+    }
+}
+
+/// Text that has been through a [`Mask`], or a literal of this program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Masked(String);
+
+impl Masked {
+    pub fn literal(text: &'static str) -> Self {
+        Self(text.to_owned())
+    }
+
+    pub fn push(&mut self, other: &Masked) -> &mut Self {
+        self.0.push_str(&other.0);
+        self
+    }
+
+    pub fn push_literal(&mut self, text: &'static str) -> &mut Self {
+        self.0.push_str(text);
+        self
+    }
+
+    /// Cuts or lays out text that is already masked. `reshape` must not bring in other text.
+    pub fn map(&self, reshape: impl FnOnce(&str) -> String) -> Self {
+        Self(reshape(&self.0))
+    }
+
+    pub fn join<'a>(parts: impl IntoIterator<Item = &'a Masked>, separator: &'static str) -> Self {
+        Self(parts.into_iter().map(|part| &*part.0).collect::<Vec<_>>().join(separator))
+    }
+
+    /// Compact JSON for a value whose every string is masked.
+    pub fn json(value: &impl Outbound) -> Self {
+        Self(serde_json::to_string(value).expect("outbound values have string keys"))
+    }
+}
+
+impl Deref for Masked {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Masked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Masks text that belongs to no note (a path, a name, an error's detail): spans and bare tokens.
+pub fn scrub(text: impl fmt::Display) -> Masked {
+    Mask { id: "", sensitive: false }.text(Raw(&text.to_string()))
+}
+
+/// How one note's text is masked. Spans and unmistakable tokens always are; the values of
+/// `password: …` and the like are when the note is sensitive.
+#[derive(Clone, Copy)]
+pub struct Mask<'a> {
+    pub id: &'a str,
+    pub sensitive: bool,
+}
+
+impl Mask<'_> {
+    pub fn text(self, raw: Raw<&str>) -> Masked {
+        let text = raw.0;
+        let spans = spans(text);
+        let mut out = String::with_capacity(text.len());
+        let mut spans_left = spans.iter();
+        for part in outside(&spans, text.len()) {
+            self.hide_values(&text[part], &mut out);
+            if let Some(span) = spans_left.next() {
+                let lines = text[span.clone()].matches('\n').count() + 1;
+                out.push_str(&format!("🔒 机密区（{lines} 行，note_get reveal 获取）"));
+            }
+        }
+        Masked(out)
+    }
+
+    /// Masks a header value such as a tag.
+    pub fn value(self, text: &str) -> Masked {
+        self.text(Raw(text))
+    }
+
+    /// Masks every string of a JSON value, keys included.
+    pub fn json(self, value: &serde_json::Value) -> MaskedJson {
+        use serde_json::Value;
+        MaskedJson(match value {
+            Value::String(text) => Value::String(self.value(text).0),
+            Value::Array(items) => items.iter().map(|item| self.json(item).0).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(key, item)| (self.value(key).0, self.json(item).0)).collect()
+            }
+            other => other.clone(),
+        })
+    }
+
+    fn hide_values(self, text: &str, out: &mut String) {
+        let values = rules::values(text, self.sensitive);
+        for (index, part) in outside(&values, text.len()).enumerate() {
+            if index > 0 {
+                out.push_str(rules::STARS);
+                if !self.id.is_empty() {
+                    out.push_str(&format!("（敏感，note_get {} 获取）", self.id));
+                }
+            }
+            out.push_str(&text[part]);
+        }
+    }
+}
+
+/// Lets text out unmasked because a person asked to see it. The `layers` test lists who may call it.
+pub fn reveal(raw: Raw<&str>) -> Masked {
+    Masked(raw.0.to_owned())
+}
+
+/// How many secret spans a text has.
+pub fn span_count(raw: Raw<&str>) -> usize {
+    spans(raw.0).len()
+}
+
+/// The gaps before, between and after sorted `ranges`: always one more than there are ranges.
+fn outside(ranges: &[Range<usize>], len: usize) -> impl Iterator<Item = Range<usize>> {
+    let starts = [0].into_iter().chain(ranges.iter().map(|range| range.end));
+    let ends = ranges.iter().map(|range| range.start).chain([len]);
+    starts.zip(ends).map(|(start, end)| start..end)
+}
+
+/// A JSON value whose strings have all been masked.
+#[derive(Clone, Debug, Serialize)]
+pub struct MaskedJson(serde_json::Value);
+
+/// A value that may leave the program. Never `String` or [`Raw`].
+pub trait Outbound: Serialize {}
+
+impl Outbound for Masked {}
+impl Outbound for MaskedJson {}
+impl Outbound for bool {}
+impl Outbound for usize {}
+impl Outbound for u64 {}
+impl<T: Outbound> Outbound for Vec<T> {}
+impl<T: Outbound> Outbound for Option<T> {}
+
+/// Declares a struct that is [`Outbound`], and fails to compile unless every field is.
+///
+/// ```compile_fail
+/// dsh_notes::outbound! { pub struct Leak { pub title: String } }
+/// ```
+/// ```
+/// dsh_notes::outbound! { pub struct Fine { pub title: dsh_notes::secret::Masked } }
+/// ```
+#[macro_export]
+macro_rules! outbound {
+    ($(
+        $(#[$attr:meta])* $vis:vis struct $name:ident {
+            $($(#[$field_attr:meta])* $field_vis:vis $field:ident: $type:ty),* $(,)?
+        }
+    )*) => {$(
+        $(#[$attr])*
+        #[derive(Clone, Debug, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        $vis struct $name { $($(#[$field_attr])* $field_vis $field: $type),* }
+
+        impl $crate::secret::Outbound for $name where $($type: $crate::secret::Outbound),* {}
+    )*};
+}
+
+#[cfg(test)]
+mod tests;
