@@ -1,0 +1,297 @@
+//! The command line. Doc comments are its English help; `help-…` messages translate them.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+
+use crate::i18n::Language;
+use crate::note::{KINDS, STATUSES};
+
+/// Terminal notes for people who work beside a DSH coding agent
+#[derive(Parser)]
+#[command(name = "dsh-notes", version)]
+pub struct Cli {
+    /// The store [default: $DSH_NOTES_DIR, config.toml, $DSH_HOME/notes, ~/.dsh/notes]
+    #[arg(long, global = true, value_name = "DIR", display_order = 90)]
+    pub dir: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long, global = true, display_order = 91)]
+    pub json: bool,
+    /// Answer yes to any question
+    #[arg(long, short, global = true, display_order = 92)]
+    pub yes: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the app (the default)
+    Tui {
+        /// An id, a unique id prefix or an exact title
+        note: Option<String>,
+    },
+    /// Make a note and print its id
+    Add {
+        /// The text; standard input if left out
+        #[arg(allow_hyphen_values = true, value_parser = text)]
+        text: Option<String>,
+        #[command(flatten)]
+        fields: Fields,
+    },
+    /// Jot something down, joining the last ten minutes' capture; a leading ! makes a convention
+    Capture {
+        /// The text; standard input if left out
+        #[arg(allow_hyphen_values = true, value_parser = text)]
+        text: Option<String>,
+        /// Keep it as a quotation
+        #[arg(long)]
+        quote: bool,
+        /// Start a new note instead of joining
+        #[arg(long)]
+        new: bool,
+    },
+    /// List notes, pinned and newest first
+    List(Listing),
+    /// Find notes that hold every word
+    Search {
+        /// Words to find, each as a substring
+        #[arg(required = true)]
+        query: Vec<String>,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Print a note's text, with secrets masked
+    Show {
+        /// An id, a unique id prefix or an exact title
+        note: String,
+        /// Print secrets too
+        #[arg(long)]
+        reveal: bool,
+    },
+    /// Print the path of a note's file
+    Path {
+        /// An id, a unique id prefix or an exact title
+        note: String,
+    },
+    /// Change a note's text, in $VISUAL or $EDITOR unless a flag is given
+    Edit(Edit),
+    /// Change a note's title, kind, status, tags, folder or flags
+    Set(Set),
+    /// Move notes to the trash
+    Rm {
+        /// Ids, unique id prefixes or exact titles
+        #[arg(required = true)]
+        notes: Vec<String>,
+    },
+    /// Bring notes back from the trash
+    Restore {
+        /// Ids, unique id prefixes or exact titles
+        #[arg(required = true)]
+        notes: Vec<String>,
+    },
+    /// Choose whether and where a note reaches the agent's prompt
+    Inject(Inject),
+    /// Print the exact text that an agent gets
+    Payload(Payload),
+    /// List or create folders
+    #[command(subcommand)]
+    Folder(Folder),
+    /// List DSH sessions, most recent first
+    Sessions,
+    /// Connect to DSH, disconnect, or check the connection
+    #[command(subcommand)]
+    Dsh(super::dsh::Command),
+    /// Answer one call from the DSH bridge
+    #[command(hide = true)]
+    Bridge { verb: String },
+}
+
+/// Text may start with a dash, as a list does, but a mistyped flag must not become a note.
+fn text(value: &str) -> Result<String, String> {
+    let flag = value.trim_start_matches('-');
+    if flag.len() < value.len()
+        && flag.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !flag.contains(char::is_whitespace)
+    {
+        Err(crate::t!("cli-not-a-flag").to_string())
+    } else {
+        Ok(value.to_owned())
+    }
+}
+
+#[derive(Args)]
+pub struct Fields {
+    /// The title; if empty, the first line that holds no credential
+    #[arg(long, allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// The kind
+    #[arg(long, ignore_case = true, value_parser = KINDS)]
+    pub kind: Option<String>,
+    /// The status
+    #[arg(long, ignore_case = true, value_parser = STATUSES)]
+    pub status: Option<String>,
+    /// A tag; may be repeated
+    #[arg(long)]
+    pub tag: Vec<String>,
+    /// A folder's name, path or id; "" for unfiled
+    #[arg(long)]
+    pub folder: Option<String>,
+    /// Mask passwords and the like wherever the note is shown or sent
+    #[arg(long, num_args = 0..=1, default_missing_value = "true", value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    pub sensitive: Option<bool>,
+}
+
+#[derive(Args)]
+#[command(group(clap::ArgGroup::new("any").required(true).multiple(true).args(["title", "kind", "status", "tag", "folder", "sensitive", "untag", "hidden", "own_id"])))]
+pub struct Set {
+    /// An id, a unique id prefix or an exact title
+    pub note: String,
+    #[command(flatten)]
+    pub fields: Fields,
+    /// A tag to remove; may be repeated
+    #[arg(long)]
+    pub untag: Vec<String>,
+    /// Keep the note out of the app's tree
+    #[arg(long, num_args = 0..=1, default_missing_value = "true", value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    pub hidden: Option<bool>,
+    /// Make a copied file a note of its own
+    #[arg(long)]
+    pub own_id: bool,
+}
+
+#[derive(Args)]
+pub struct Listing {
+    /// How many to print; 0 for all
+    #[arg(long, default_value_t = 50, value_name = "N")]
+    pub limit: usize,
+    /// A tag; may be repeated
+    #[arg(long)]
+    pub tag: Vec<String>,
+    /// The kind
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(KINDS.iter().chain(&["sys"])))]
+    pub kind: Option<String>,
+    /// The status
+    #[arg(long, ignore_case = true, value_parser = STATUSES)]
+    pub status: Option<String>,
+    /// A folder's name, path or id; "" for unfiled
+    #[arg(long)]
+    pub folder: Option<String>,
+    /// Only injected notes
+    #[arg(long)]
+    pub injected: bool,
+    /// Only notes in the trash
+    #[arg(long)]
+    pub trash: bool,
+    /// System notes too
+    #[arg(long)]
+    pub system: bool,
+    /// One line per note, from {id} {title} {path} {kind} {status} {tags} {folder} {updated} and \t
+    #[arg(long, conflicts_with = "json")]
+    pub format: Option<String>,
+    /// End each note with NUL instead of a line end
+    #[arg(short = '0', conflicts_with = "json")]
+    pub null: bool,
+}
+
+#[derive(Args)]
+pub struct Edit {
+    /// An id, a unique id prefix or an exact title
+    pub note: String,
+    /// Add lines at the end; - reads standard input
+    #[arg(long, group = "how", allow_hyphen_values = true, value_name = "TEXT")]
+    pub append: Option<String>,
+    /// Replace the text; - reads standard input
+    #[arg(long, group = "how", allow_hyphen_values = true, value_name = "TEXT")]
+    pub body: Option<String>,
+    /// Make again a change that dsh-notes-plugin wrote over
+    #[arg(long, group = "how")]
+    pub reapply: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Role {
+    Convention,
+    Reference,
+    Off,
+}
+
+#[derive(Args)]
+pub struct Inject {
+    /// An id, a unique id prefix or an exact title
+    pub note: String,
+    /// A convention goes in whole; a reference as one line that says when to read it
+    #[arg(ignore_case = true)]
+    pub role: Role,
+    /// When the agent should read this reference [default: its title]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub when: Option<String>,
+    /// Only for agents in this directory or under it [default: the current git root]
+    #[arg(long, group = "scope", value_name = "DIR", num_args = 0..=1)]
+    pub project: Option<Option<PathBuf>>,
+    /// Only for this session; may be repeated
+    #[arg(long, group = "scope", value_name = "ID")]
+    pub session: Vec<String>,
+    /// For all sessions; with no scope given, the note keeps the one it has
+    #[arg(long, group = "scope")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Payload {
+    /// The agent's session [default: $DSH_SESSION_ID]
+    #[arg(long, value_name = "ID")]
+    pub session: Option<String>,
+    /// The agent's directory [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    pub cwd: Option<PathBuf>,
+    /// Write to this file, in one step
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Keep running, and keep the file current
+    #[arg(long, requires = "out")]
+    pub watch: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Folder {
+    /// List folders
+    List,
+    /// Create a folder and print its id
+    Create {
+        /// A name, or a path such as Work/Ops
+        path: String,
+    },
+}
+
+impl Cli {
+    /// Exits with 2 on wrong usage. `language` is asked for only if there is something to say.
+    pub fn read(language: impl FnOnce() -> Language) -> Self {
+        Self::try_parse().unwrap_or_else(|_| {
+            language().activate();
+            let matches = translate(Self::command(), "help").get_matches();
+            Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        })
+    }
+}
+
+/// An argument's help is `<command's key>-<name>`, or `help-arg-<name>` where commands share it.
+fn translate(command: clap::Command, key: &str) -> clap::Command {
+    let lookup = |key: &str| Language::current().lookup(key, &[]).map(|text| text.to_string());
+    let command = command.mut_args(|arg| {
+        let name = arg.get_id().as_str().replace('_', "-");
+        match lookup(&format!("{key}-{name}")).or_else(|| lookup(&format!("help-arg-{name}"))) {
+            Some(help) => arg.help(help).long_help(None),
+            None => arg,
+        }
+    });
+    let command = command.mut_subcommands(|inner| {
+        let key = format!("{key}-{}", inner.get_name());
+        translate(inner, &key)
+    });
+    match lookup(key) {
+        Some(about) => command.about(about).long_about(None),
+        None => command,
+    }
+}

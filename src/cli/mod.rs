@@ -1,0 +1,87 @@
+//! The commands. Each parses its input, calls an operation and presents the result.
+
+mod args;
+mod dsh;
+mod list;
+mod notes;
+mod out;
+mod payload;
+
+use std::process::ExitCode;
+
+pub use args::{Cli, Command};
+pub use out::Out;
+
+use crate::error::{Error, Result};
+use crate::ops::Notebook;
+use crate::secret::Masked;
+use crate::{outbound, t};
+
+outbound! {
+    struct Failure {
+        error: Masked,
+        code: Masked,
+    }
+
+    struct FolderList {
+        count: usize,
+        folders: Vec<crate::ops::FolderRow>,
+    }
+
+    struct OneFolder {
+        folder: crate::ops::FolderRow,
+    }
+}
+
+/// Runs any command but the two that are front ends of their own, `tui` and `bridge`.
+pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
+    match command {
+        Command::Add { text, fields } => notes::add(&notes, text, fields, out)?,
+        Command::Capture { text, quote, new } => notes::capture(&notes, text, quote, new, out)?,
+        Command::List(listing) => list::run(&notes, None, listing, out)?,
+        Command::Search { query, listing } => {
+            list::run(&notes, Some(&query.join(" ")), listing, out)?
+        }
+        Command::Show { note, reveal } => notes::show(&notes, &note, reveal, out)?,
+        Command::Path { note } => notes::path(&notes, &note, out)?,
+        Command::Edit(edit) => notes::edit(&notes, edit, out)?,
+        Command::Set(set) => notes::set(&notes, set, out)?,
+        Command::Rm { notes: wanted } => notes::trash(&notes, &wanted, true, out)?,
+        Command::Restore { notes: wanted } => notes::trash(&notes, &wanted, false, out)?,
+        Command::Inject(inject) => payload::inject(&notes, inject, out)?,
+        Command::Payload(wanted) => payload::run(notes, wanted, out)?,
+        Command::Folder(command) => folder(&notes, command, out)?,
+        Command::Sessions => dsh::sessions(&notes, out)?,
+        Command::Dsh(command) => return dsh::run(command, &notes, out),
+        Command::Tui { .. } | Command::Bridge { .. } => unreachable!("main starts these"),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn folder(notes: &Notebook, command: args::Folder, out: &Out) -> Result<()> {
+    match command {
+        args::Folder::Create { path } => {
+            let folder = notes.create_folder(&path)?;
+            if out.json { out.value(&OneFolder { folder }) } else { out.line(&folder.id) }
+        }
+        args::Folder::List => {
+            let folders = notes.folder_rows()?;
+            if out.json {
+                return out.value(&FolderList { count: folders.len(), folders });
+            }
+            folders.iter().try_for_each(|folder| {
+                out.line(&Masked::join([&folder.id, &folder.path.map(crate::text::one_line)], "\t"))
+            })
+        }
+    }
+}
+
+/// Tells of a failure on stderr, and with `--json` on stdout too.
+pub fn fail(error: &Error, out: &Out) -> ExitCode {
+    if out.json {
+        let _ = out
+            .value(&Failure { error: error.message(), code: Masked::literal(error.kind.code()) });
+    }
+    out.say(&t!("cli-error", message = error));
+    ExitCode::FAILURE
+}

@@ -1,0 +1,169 @@
+//! Commands that make, show or change single notes.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use super::Out;
+use super::args::{Edit, Fields, Set};
+use crate::error::Result;
+use crate::note::capture::Capture;
+use crate::note::{Document, Key};
+use crate::ops::{Change, Listing, Notebook, Origin, read_text};
+use crate::secret::{Masked, Raw, scrub};
+use crate::{error, outbound, t, text};
+
+outbound! {
+    struct Location {
+        id: Masked,
+        path: Masked,
+    }
+}
+
+/// The argument, or standard input if it is `-` or left out.
+fn text_or_stdin(text: Option<String>, out: &Out) -> Result<Raw> {
+    text.filter(|text| text != "-").map(|text| Ok(text.into())).unwrap_or_else(|| {
+        if io::stdin().is_terminal() {
+            out.say(&t!("cli-reading"));
+        }
+        read_text(io::stdin().lock(), Path::new("stdin"))
+    })
+}
+
+fn change_of(fields: Fields) -> Change {
+    let Fields { title, kind, status, tag, folder, sensitive } = fields;
+    Change {
+        title: title.map(Raw::from),
+        kind,
+        status,
+        tag,
+        folder,
+        sensitive,
+        ..Change::default()
+    }
+}
+
+/// The result of a write: the note's id, or the note as JSON.
+pub fn written(notes: &Notebook, note: &Document, out: &Out) -> Result<()> {
+    if out.json { out.value(&notes.show(note)) } else { out.line(&scrub(note.name())) }
+}
+
+pub fn add(notes: &Notebook, text: Option<String>, fields: Fields, out: &Out) -> Result<()> {
+    let titled = fields.title.is_some();
+    let body = if text.is_none() && titled && io::stdin().is_terminal() {
+        Raw::default()
+    } else {
+        text_or_stdin(text, out)?
+    };
+    if body.is_blank() && !titled {
+        return Err(error!(Empty));
+    }
+    let asked = fields.sensitive.is_some();
+    let note = notes
+        .add(Some(body).filter(|body| !body.is_blank()), &change_of(fields), &Origin::here()?)?
+        .note;
+    if note.flag(Key::Sensitive) && !asked {
+        out.say(&t!("marked-sensitive"));
+    }
+    written(notes, &note, out)
+}
+
+pub fn capture(
+    notes: &Notebook,
+    text: Option<String>,
+    quote: bool,
+    new: bool,
+    out: &Out,
+) -> Result<()> {
+    let typed = text.as_ref().is_some_and(|text| text != "-") && !quote;
+    let mut capture = Capture::parse(text_or_stdin(text, out)?.borrowed(), typed);
+    // What is quoted is someone else's text, and its `#words` are not the user's tags.
+    capture.tags.retain(|_| !quote);
+    let captured = notes.capture(&capture, &Origin::here()?, quote, !new)?;
+    if captured.joined {
+        out.say(&t!("captured-joined", title = captured.note.masked_title()));
+    } else if capture.convention {
+        out.say(&t!("injected-convention", scope = notes.describe_scope(&captured.note.scope())));
+    }
+    if capture.text.holds_credential() {
+        out.say(&t!("marked-sensitive"));
+    }
+    written(notes, &captured.note, out)
+}
+
+pub fn show(notes: &Notebook, wanted: &str, reveal: bool, out: &Out) -> Result<()> {
+    let note = notes.resolve(wanted, false)?;
+    if note.flag(Key::Deleted) {
+        out.say(&error!(Trashed, note = note.name()).message());
+    }
+    if notes.is_reverted(&note) {
+        out.say(&notes.reverted_warning(&note));
+    }
+    let one = if reveal { notes.reveal(&note) } else { notes.show(&note) };
+    if out.json {
+        return out.value(&one);
+    }
+    // A pipe gets the body alone, so that it can come back through `edit --body -`.
+    if out.is_terminal() {
+        out.line(&one.note.title.map(|title| format!("# {}\n", text::one_line(title))))?;
+    }
+    out.document(&one.note.body.unwrap_or_default())
+}
+
+pub fn path(notes: &Notebook, wanted: &str, out: &Out) -> Result<()> {
+    let note = notes.resolve(wanted, false)?;
+    let location =
+        Location { id: scrub(note.name()), path: scrub(notes.path(note.name()).display()) };
+    if out.json { out.value(&location) } else { out.line(&location.path) }
+}
+
+pub fn edit(notes: &Notebook, edit: Edit, out: &Out) -> Result<()> {
+    if edit.reapply {
+        return written(notes, &notes.reapply(notes.resolve(&edit.note, false)?.name())?, out);
+    }
+    let note = notes.resolve_live(&edit.note)?;
+    let edited = if edit.append.is_some() {
+        notes.append(note.name(), text_or_stdin(edit.append, out)?.borrowed())?
+    } else if edit.body.is_some() {
+        notes.set_body(note.name(), text_or_stdin(edit.body, out)?.borrowed(), out.yes)?
+    } else {
+        notes.edit_outside(&note)?
+    };
+    if edited.conflict {
+        out.say(&t!("cli-conflict", id = note.name()));
+    }
+    if !edited.note.flag(Key::Sensitive)
+        && edited.note.body().holds_credential()
+        && !note.body().holds_credential()
+    {
+        out.say(&t!("cli-credential", id = note.name()));
+    }
+    written(notes, &edited.note, out)
+}
+
+pub fn set(notes: &Notebook, set: Set, out: &Out) -> Result<()> {
+    let change = Change {
+        untag: set.untag,
+        hidden: set.hidden,
+        own_id: set.own_id,
+        ..change_of(set.fields)
+    };
+    written(notes, &notes.change(notes.resolve_live(&set.note)?.name(), &change)?.note, out)
+}
+
+/// Every name is resolved first, so that a typing mistake changes nothing.
+pub fn trash(notes: &Notebook, wanted: &[String], trashed: bool, out: &Out) -> Result<()> {
+    let found: Vec<Document> =
+        wanted.iter().map(|wanted| notes.resolve(wanted, !trashed)).collect::<Result<_>>()?;
+    let mut listing = Listing { count: found.len(), notes: Vec::new(), problems: Vec::new() };
+    for note in found {
+        let note = notes
+            .change(note.name(), &Change { trashed: Some(trashed), ..Change::default() })?
+            .note;
+        if out.json {
+            listing.notes.push(notes.show(&note).note);
+        } else {
+            written(notes, &note, out)?;
+        }
+    }
+    if out.json { out.value(&listing) } else { Ok(()) }
+}

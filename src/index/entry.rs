@@ -1,0 +1,190 @@
+//! What the catalog knows about one file: enough to list, filter and count it, all of it masked.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Kind};
+use crate::note::{Document, Key, Role};
+use crate::secret::scrub;
+
+const PARTS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub enum Flag {
+    Convention = 1,
+    Reference = 1 << 1,
+    /// Its role is in effect: it is not trashed, superseded or a log.
+    Live = 1 << 2,
+    Sensitive = 1 << 3,
+    Hidden = 1 << 4,
+    Trashed = 1 << 5,
+    Pinned = 1 << 6,
+    /// The name is taken but holds no note: a tombstone or a directory.
+    Absent = 1 << 7,
+    Unreadable = 1 << 8,
+    Symlink = 1 << 9,
+    /// Another file has the better claim to its `id`. Worked out in memory, never stored.
+    Copy = 1 << 10,
+}
+
+/// The texts share one allocation, since there may be a hundred thousand entries.
+#[derive(Clone, PartialEq)]
+pub struct Entry {
+    text: Arc<str>,
+    ends: [u32; PARTS],
+    flags: u16,
+    /// A digest of the file's inode data when it was read, or 0 if that proves nothing.
+    pub(super) stamp: u64,
+    pub updated: i64,
+}
+
+impl Entry {
+    fn new(parts: [&str; PARTS], flags: u16, updated: i64) -> Self {
+        let mut end = 0;
+        let ends = parts.map(|part| {
+            end += part.len() as u32;
+            end
+        });
+        Self { text: parts.concat().into(), ends, flags, stamp: 0, updated }
+    }
+
+    /// `modified` stands in for a missing `updatedAt`.
+    pub fn of(note: &Document, modified: i64) -> Self {
+        let (mask, role, status) = (note.mask(), note.role(), note.status());
+        let flags = [
+            (Flag::Convention, role == Role::Convention),
+            (Flag::Reference, role == Role::Reference),
+            (Flag::Live, role != Role::Off && note.live_role() == role),
+            (Flag::Sensitive, note.flag(Key::Sensitive)),
+            (Flag::Hidden, note.flag(Key::Hidden)),
+            (Flag::Trashed, note.flag(Key::Deleted)),
+            (Flag::Pinned, status == "pinned"),
+        ];
+        let tags: Vec<String> =
+            note.tags().iter().map(|tag| mask.value(tag).replace('\n', " ")).collect();
+        let parts = [
+            note.name(),
+            &note.masked_title(),
+            &scrub(note.get(Key::Folder)),
+            &tags.join("\n"),
+            &scrub(note.kind()),
+            &scrub(status),
+            &mask.value(&note.topic().unwrap_or_default()),
+            &scrub(note.other_id().unwrap_or_default()),
+        ];
+        let flags = flags.iter().filter(|(_, on)| *on).map(|(flag, _)| *flag as u16).sum();
+        Self::new(parts, flags, note.time(Key::UpdatedAt).unwrap_or(modified))
+    }
+
+    pub(super) fn absent(name: &str) -> Self {
+        Self::new([name, "", "", "", "", "", "", ""], Flag::Absent as u16, 0)
+    }
+
+    /// The reason is kept as a code and a cause, so that it is told in the language of the day.
+    pub(super) fn unreadable(name: &str, error: &Error) -> Self {
+        let cause =
+            error.details.iter().find(|(key, _)| *key == "cause").map_or("", |(_, cause)| cause);
+        Self::new([name, "", "", "", error.kind.code(), cause, "", ""], Flag::Unreadable as u16, 0)
+    }
+
+    pub fn problem(&self) -> Option<Error> {
+        let kind = Kind::ALL
+            .iter()
+            .find(|kind| self.is(Flag::Unreadable) && kind.code() == self.part(4))?;
+        let details =
+            vec![("path", scrub(format!("{}.md", self.name()))), ("cause", scrub(self.part(5)))];
+        Some(Error { kind: *kind, details })
+    }
+
+    fn part(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[index] as usize]
+    }
+
+    pub fn name(&self) -> &str {
+        self.part(0)
+    }
+
+    pub fn title(&self) -> &str {
+        self.part(1)
+    }
+
+    pub fn folder(&self) -> &str {
+        self.part(2)
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.tag_lines().split_terminator('\n')
+    }
+
+    /// The tags, one to a line.
+    pub fn tag_lines(&self) -> &str {
+        self.part(3)
+    }
+
+    pub fn kind(&self) -> &str {
+        self.part(4)
+    }
+
+    pub fn status(&self) -> &str {
+        self.part(5)
+    }
+
+    pub fn topic(&self) -> &str {
+        self.part(6)
+    }
+
+    /// The `id` key, where it is not the file's name.
+    pub fn other_id(&self) -> Option<&str> {
+        Some(self.part(7)).filter(|id| !id.is_empty())
+    }
+
+    pub fn is(&self, flag: Flag) -> bool {
+        self.flags & flag as u16 != 0
+    }
+
+    pub(super) fn mark(&mut self, flag: Flag, on: bool) {
+        self.flags = self.flags & !(flag as u16) | if on { flag as u16 } else { 0 };
+    }
+
+    pub fn is_note(&self) -> bool {
+        !self.is(Flag::Absent) && !self.is(Flag::Unreadable)
+    }
+
+    /// Whether agents in its scope are told about it.
+    pub fn reaches_agents(&self) -> bool {
+        self.is(Flag::Live) && !self.is(Flag::Copy)
+    }
+
+    /// Sorts pinned notes first, then the most recently updated.
+    pub fn list_order(&self) -> (bool, i64, &str) {
+        (!self.is(Flag::Pinned), -self.updated, self.name())
+    }
+
+    pub(super) fn same_texts(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+
+    pub(super) fn encode(&self, out: &mut Vec<u8>) {
+        out.extend(self.stamp.to_le_bytes());
+        out.extend(self.updated.to_le_bytes());
+        out.extend(self.flags.to_le_bytes());
+        out.extend(self.ends.iter().flat_map(|end| end.to_le_bytes()));
+        out.extend(self.text.as_bytes());
+    }
+
+    pub(super) fn decode(bytes: &mut &[u8]) -> Option<Self> {
+        let stamp = u64::from_le_bytes(take(bytes)?);
+        let updated = i64::from_le_bytes(take(bytes)?);
+        let flags = u16::from_le_bytes(take(bytes)?);
+        let mut ends = [0; PARTS];
+        for end in &mut ends {
+            *end = u32::from_le_bytes(take(bytes)?);
+        }
+        let text = simdutf8::basic::from_utf8(bytes.split_off(..ends[PARTS - 1] as usize)?).ok()?;
+        Some(Self { text: text.into(), ends, flags, stamp, updated })
+    }
+}
+
+pub(super) fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    bytes.split_off(..N)?.try_into().ok()
+}

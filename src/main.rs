@@ -1,0 +1,26 @@
+//! Reads the arguments, starts one front end, and turns its outcome into an exit code.
+
+use std::io;
+use std::process::ExitCode;
+
+use dsh_notes::cli::{self, Cli, Command, Out};
+use dsh_notes::ops::{Config, Notebook, Places};
+use dsh_notes::{agent, tui};
+
+fn main() -> ExitCode {
+    let args = Cli::read(|| {
+        Places::from_env().and_then(|places| Config::load(&places)).unwrap_or_default().language()
+    });
+    let out = Out::new(args.json, args.yes);
+    let notes = Places::from_env().and_then(|places| Notebook::open(places, args.dir));
+    let done = |()| ExitCode::SUCCESS;
+    let outcome = match args.command.unwrap_or(Command::Tui { note: None }) {
+        Command::Bridge { verb } => {
+            agent::serve(notes, &verb, io::stdin().lock(), io::stdout()).map(done)
+        }
+        Command::Tui { note } => notes.and_then(|notes| tui::run(notes, note.as_deref())).map(done),
+        command => notes.and_then(|notes| cli::run(command, notes, &out)),
+    };
+    let code = outcome.and_then(|code| out.flush().map(|()| code));
+    code.unwrap_or_else(|error| cli::fail(&error, &out))
+}

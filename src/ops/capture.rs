@@ -1,0 +1,139 @@
+//! Quick capture, and joining it to the capture before.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Notebook, Undo, now};
+use crate::error::{At, Result};
+use crate::note::capture::{Capture, JOIN_WINDOW_MS, can_join};
+use crate::note::{Document, Key, Revision, Role, Scope};
+use crate::secret::Raw;
+use crate::store::{atomic, json, project};
+use crate::{error, t};
+
+/// Where the user is working.
+#[derive(Clone)]
+pub struct Origin {
+    pub dir: PathBuf,
+    /// The full id of the DSH session, if known.
+    pub session: Option<String>,
+}
+
+impl Origin {
+    /// The current directory, and the session whose shell this is.
+    pub fn here() -> Result<Self> {
+        let session = std::env::var("DSH_SESSION_ID").ok().filter(|id| !id.trim().is_empty());
+        Ok(Self { dir: std::env::current_dir().at(Path::new("."))?, session })
+    }
+
+    /// The git root, or else the directory itself.
+    pub fn project(&self) -> PathBuf {
+        project::root_of(&self.dir)
+    }
+
+    pub(super) fn stamp(&self, note: &mut Document) -> Result<()> {
+        note.set(Key::SessionId, self.session.as_deref().unwrap_or_default())?;
+        note.set_directory(&self.dir.to_string_lossy())
+    }
+
+    fn key(&self) -> String {
+        self.session.clone().unwrap_or_else(|| self.dir.to_string_lossy().into_owned())
+    }
+}
+
+/// The latest capture from one session or directory. Remembering it spares a look at every note.
+#[derive(Serialize, Deserialize)]
+struct Latest {
+    from: String,
+    note: String,
+    revision: Revision,
+    at: i64,
+}
+
+pub struct Captured {
+    pub note: Document,
+    /// It was added to the capture before, and so cannot be undone by itself.
+    pub joined: bool,
+    pub undo: Option<Undo>,
+}
+
+impl Notebook {
+    /// Losing this file only means that the next capture starts a new note.
+    fn recent_captures(&self) -> Vec<Latest> {
+        let mut recent: Vec<Latest> =
+            json::read(&self.store.state("captures.json")).unwrap_or_default();
+        recent.retain(|latest| (0..JOIN_WINDOW_MS).contains(&(now() - latest.at)));
+        recent
+    }
+
+    /// The note that a capture from here would join now.
+    pub fn capture_target(&self, origin: &Origin) -> Option<Document> {
+        let latest =
+            self.recent_captures().into_iter().find(|latest| latest.from == origin.key())?;
+        self.store
+            .read(&latest.note)
+            .ok()?
+            .filter(|note| note.revision() == latest.revision && can_join(note))
+    }
+
+    /// A convention always starts a new note, and a `quote` joins only another quote.
+    pub fn capture(
+        &self,
+        capture: &Capture,
+        origin: &Origin,
+        quote: bool,
+        join: bool,
+    ) -> Result<Captured> {
+        if capture.text.is_blank() {
+            return Err(error!(Empty));
+        }
+        let sensitive = capture.text.holds_credential().then_some(true);
+        let mut change = Change {
+            tag: ["quick".to_owned()].into_iter().chain(capture.tags.clone()).collect(),
+            sensitive,
+            ..Change::default()
+        };
+        let lock = self.store.lock()?;
+        let target = self
+            .capture_target(origin)
+            .filter(|target| join && !capture.convention && quote == (target.kind() == "quote"));
+        let note = if let Some(before) = &target {
+            let mut after = before.clone();
+            capture.join(&mut after, now());
+            self.apply(&change, &mut after)?;
+            self.commit(&lock, before, after)?.note
+        } else {
+            change.title =
+                Some(capture.title().unwrap_or_else(|| Raw::from(&*t!("capture-untitled"))));
+            change.kind = quote.then(|| "quote".to_owned());
+            if capture.convention {
+                change.role = Some(Role::Convention);
+                change.scope =
+                    Some(Scope::Project(origin.project().to_string_lossy().into_owned()));
+            }
+            self.create(&lock, |note| {
+                origin.stamp(note)?;
+                note.append(capture.text.borrowed());
+                self.apply(&change, note)
+            })?
+        };
+        let mut recent = self.recent_captures();
+        recent.retain(|latest| latest.from != origin.key());
+        recent.push(Latest {
+            from: origin.key(),
+            note: note.name().to_owned(),
+            revision: note.revision(),
+            at: now(),
+        });
+        let _ = atomic::write_disposable(
+            &self.store.state("captures.json"),
+            &serde_json::to_vec(&recent).unwrap_or_default(),
+        );
+        Ok(Captured {
+            joined: target.is_some(),
+            undo: target.is_none().then(|| Undo::of_creation(&note)),
+            note,
+        })
+    }
+}

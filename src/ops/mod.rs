@@ -1,0 +1,222 @@
+//! Every operation, written once. The app, the commands and the agent's tools only call these.
+
+mod body;
+mod capture;
+mod change;
+mod dsh;
+mod find;
+mod folders;
+mod inject;
+mod live;
+mod view;
+mod write;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+pub use body::Edited;
+pub use capture::{Captured, Origin};
+pub use change::{Change, Changed, Undo};
+pub use dsh::{DshStatus, SessionRow};
+pub use find::{Filter, Found, Hit};
+pub use folders::FolderRow;
+pub use inject::Audience;
+pub use live::{Live, Update};
+pub use view::{Listing, NoteView, One};
+
+pub use crate::config::{Config, KeyTable, Places};
+pub use crate::index::{Catalog, Entry, Flag, Progress};
+pub use crate::store::drafts::Draft;
+pub use crate::store::read_text;
+
+use crate::config::{env_path, read_toml};
+use crate::error::{Error, Result};
+use crate::index::{Cache, Check};
+use crate::note::Document;
+use crate::secret::{Masked, scrub};
+use crate::store::drafts::Drafts;
+use crate::store::{Store, project};
+use crate::{error, t, text};
+
+pub struct Notebook {
+    store: Store,
+    places: Places,
+    config: Config,
+    /// Why `config.toml` is being ignored.
+    config_error: Option<Error>,
+    pub(crate) dsh: crate::dsh::Home,
+    /// Names this store's folders outside it.
+    key: String,
+    drafts: Drafts,
+    sittings: Mutex<HashMap<String, write::Sitting>>,
+}
+
+fn now() -> i64 {
+    chrono::Utc::now().timestamp_millis()
+}
+
+impl Notebook {
+    /// Finds the store and sets the language. Nothing is created until the first write.
+    pub fn open(places: Places, dir: Option<PathBuf>) -> Result<Self> {
+        let loaded = Config::load(&places);
+        let config = loaded.clone().unwrap_or_default();
+        config.language().activate();
+        let root = match dir.or_else(|| env_path("DSH_NOTES_DIR")) {
+            Some(dir) => dir,
+            // The damaged file may name another store, and writing to the wrong one would lose notes.
+            None => loaded.clone()?.store.map_or_else(
+                || places.dsh_home.join("notes"),
+                |dir| if dir.starts_with("~") { dir } else { places.config.join(dir) },
+            ),
+        };
+        let store = Store::new(places.expand(&root));
+        let real = project::canonical(store.root());
+        let key =
+            format!("{:016x}", xxhash_rust::xxh3::xxh3_64(real.as_os_str().as_encoded_bytes()));
+        Ok(Self {
+            drafts: Drafts::new(vec![store.state("drafts"), places.data.join(&key).join("drafts")]),
+            dsh: crate::dsh::Home::new(places.dsh_home.clone()),
+            config_error: loaded.err(),
+            sittings: Mutex::default(),
+            store,
+            places,
+            config,
+            key,
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.store.root()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.store.path(name)
+    }
+
+    /// A path as people write it, with `~` for the home directory.
+    pub fn short_path(&self, path: &Path) -> Masked {
+        scrub(
+            path.strip_prefix(&self.places.home)
+                .map_or_else(|_| path.to_owned(), |rest| Path::new("~").join(rest))
+                .display(),
+        )
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Keeps one setting in `config.toml`.
+    pub fn remember(&self, key: &str, value: impl Into<toml_edit::Value>) -> Result<()> {
+        Config::remember(&self.places, key, value)
+    }
+
+    /// The user's own theme of this name, from the `themes` folder beside `config.toml`.
+    pub fn user_theme<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        read_toml(&self.places.config.join("themes").join(format!("{name}.toml")))
+    }
+
+    fn cache(&self) -> Cache {
+        Cache(self.places.cache.join(&self.key).join("catalog"))
+    }
+
+    /// Every file as it is now.
+    pub fn catalog(&self) -> Result<Catalog> {
+        let (mut check, mut catalog) = Check::load(self.cache());
+        check.run(&self.store, &mut catalog, |_, _| {})?;
+        Ok(catalog)
+    }
+
+    /// The note in the file of this name, if there is one.
+    pub fn read_if_present(&self, name: &str) -> Result<Option<Document>> {
+        self.store.read(name)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Document> {
+        self.store.read(name)?.ok_or_else(|| error!(NotFound, note = name))
+    }
+
+    /// Finds a note by id, exact title or unique id prefix. Only the first needs no catalog.
+    /// Notes in the trash are tried last, or first if `trashed`.
+    pub fn resolve(&self, wanted: &str, trashed: bool) -> Result<Document> {
+        if let Some(note) = self.store.read(wanted)? {
+            return Ok(note);
+        }
+        let catalog = self.catalog()?;
+        if let Some(entry) = catalog.with_id(wanted) {
+            return self.read(entry.name());
+        }
+        let tests: [&dyn Fn(&Entry) -> bool; 2] = [&|entry| entry.title() == wanted, &|entry| {
+            !wanted.is_empty() && entry.name().starts_with(wanted)
+        }];
+        for (trashed, test) in
+            [trashed, !trashed].into_iter().flat_map(|trashed| tests.map(|test| (trashed, test)))
+        {
+            let mut found: Vec<&Entry> = catalog
+                .notes()
+                .filter(|entry| entry.is(Flag::Trashed) == trashed && test(entry))
+                .collect();
+            found.sort_by_key(|entry| entry.list_order());
+            match found[..] {
+                [] => {}
+                [entry] => return self.read(entry.name()),
+                _ => {
+                    let line = |entry: &&Entry| {
+                        format!("\n  {}  {}", entry.name(), text::one_line(entry.title()))
+                    };
+                    let candidates: String = found.iter().take(20).map(line).collect();
+                    return Err(error!(
+                        Ambiguous,
+                        note = wanted,
+                        count = found.len(),
+                        candidates = candidates
+                    ));
+                }
+            }
+        }
+        Err(error!(NotFound, note = wanted))
+    }
+
+    /// [`Notebook::resolve`] for a note that is to be changed, or read by an agent.
+    pub fn resolve_live(&self, wanted: &str) -> Result<Document> {
+        let note = self.resolve(wanted, false)?;
+        if note.flag(crate::note::Key::Deleted) {
+            Err(error!(Trashed, note = note.name()))
+        } else {
+            Ok(note)
+        }
+    }
+
+    /// What is wrong with the store apart from single notes: damaged files, or the wrong folder.
+    pub fn warnings(&self, catalog: &Catalog) -> Vec<Masked> {
+        let damage = [
+            self.config_error.clone(),
+            self.store.settings().err(),
+            self.store.folder_entries().err(),
+            self.store.use_counts().err(),
+        ];
+        let mut warnings: Vec<Masked> = damage.iter().flatten().map(Error::message).collect();
+        let plugins = Store::new(self.places.plugin_store());
+        if catalog.notes().next().is_none()
+            && !self.is_plugins_store()
+            && plugins.names().is_ok_and(|names| !names.is_empty())
+        {
+            warnings.push(t!(
+                "other-store",
+                ours = self.short_path(self.root()),
+                theirs = self.short_path(plugins.root())
+            ));
+        }
+        warnings
+    }
+
+    fn is_plugins_store(&self) -> bool {
+        project::canonical(&self.places.plugin_store()) == project::canonical(self.root())
+    }
+
+    /// Whether the JavaScript plugin, and not we, gives agents of this profile notes and tools.
+    pub fn plugin_serves(&self, profile: Option<&str>) -> bool {
+        self.dsh.plugin_active_in(profile)
+    }
+}

@@ -1,0 +1,173 @@
+//! The one way a note is written: lock, re-read, change, snapshot, replace.
+
+use std::path::PathBuf;
+
+use super::{Edited, Notebook, now};
+use crate::error::Result;
+use crate::history::{self, ours};
+use crate::note::{Document, Revision, new_id};
+use crate::store::Lock;
+use crate::{error, secret::Masked, t};
+
+/// A pause this long starts a new sitting, and so earns a snapshot.
+const SITTING_MS: i64 = 30 * 60 * 1000;
+
+/// This process's run of writes to one note. Only its first write takes a snapshot.
+pub(super) struct Sitting {
+    wrote: Revision,
+    at: i64,
+    /// The snapshot of our own text that is kept beside the plugin; the next one replaces it.
+    own_snapshot: Option<PathBuf>,
+}
+
+impl Notebook {
+    fn sittings(&self) -> std::sync::MutexGuard<'_, std::collections::HashMap<String, Sitting>> {
+        self.sittings.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    /// The user has left the note: the next change to it takes a snapshot.
+    pub fn end_sitting(&self, name: &str) {
+        self.sittings().remove(name);
+    }
+
+    /// Writes a new note, made by `fill` from an empty one with an unused id.
+    pub(super) fn create(
+        &self,
+        lock: &Lock,
+        fill: impl Fn(&mut Document) -> Result<()>,
+    ) -> Result<Document> {
+        loop {
+            let mut note = Document::new(&new_id("n", now(), fastrand::u64(..)), now());
+            fill(&mut note)?;
+            if self.store.create(lock, &note)? {
+                let sitting = Sitting { wrote: note.revision(), at: now(), own_snapshot: None };
+                // An empty start is not worth a snapshot; captured words are.
+                if note.body() == crate::note::template(&note.kind()).borrowed() {
+                    self.sittings().insert(note.name().to_owned(), sitting);
+                }
+                return Ok(note);
+            }
+        }
+    }
+
+    /// Replaces `before`, which was read under `lock`, with `after`. Equal texts write nothing.
+    pub(super) fn commit(
+        &self,
+        lock: &Lock,
+        before: &Document,
+        mut after: Document,
+    ) -> Result<Edited> {
+        if after.text() == before.text() {
+            return Ok(Edited { note: after, conflict: false });
+        }
+        after.touch(now());
+        after.check_limits()?;
+        let revision = before.revision();
+        let sitting = self
+            .sittings()
+            .remove(before.name())
+            .filter(|sitting| sitting.wrote == revision && now() - sitting.at < SITTING_MS);
+        if sitting.is_none() {
+            history::take(&self.store, lock, before, now())?;
+        }
+        let written = self.replace(lock, before, after)?;
+        let mut own_snapshot = None;
+        if self.dsh.plugin_active() && self.is_plugins_store() {
+            // The note is saved, so a failure from here on must not be reported as a failed save.
+            let _ = ours::record(&self.store, lock, before, &written.note, sitting.is_some());
+            let superseded = sitting.and_then(|sitting| sitting.own_snapshot);
+            let _ = superseded.map(std::fs::remove_file);
+            own_snapshot = history::take(&self.store, lock, &written.note, now()).ok().flatten();
+        }
+        self.sittings().insert(
+            before.name().to_owned(),
+            Sitting { wrote: written.note.revision(), at: now(), own_snapshot },
+        );
+        Ok(written)
+    }
+
+    /// Writes `note`. If what it displaced is not what we expected there, someone wrote without the
+    /// lock in the meantime: their change is merged in and the note is written again.
+    pub(super) fn replace(
+        &self,
+        lock: &Lock,
+        expected: &Document,
+        note: Document,
+    ) -> Result<Edited> {
+        let mut written = Edited { note, conflict: false };
+        let mut displaced_by_us = None;
+        loop {
+            let expected = displaced_by_us.as_ref().unwrap_or(expected);
+            let displaced = self.store.replace(lock, &written.note)?;
+            let Some(mut theirs) =
+                displaced.filter(|displaced| displaced.text() != expected.text())
+            else {
+                return Ok(written);
+            };
+            let _ = history::take(&self.store, lock, &theirs, now());
+            written.conflict |= theirs.replay(expected, &written.note);
+            theirs.touch(now());
+            displaced_by_us = Some(std::mem::replace(&mut written.note, theirs));
+        }
+    }
+
+    /// Applies `change` to the note as it is on disk now.
+    pub(super) fn modify(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut Document) -> Result<()>,
+    ) -> Result<Edited> {
+        let lock = self.store.lock()?;
+        let before = self.read(name)?;
+        let mut after = before.clone();
+        change(&mut after)?;
+        self.commit(&lock, &before, after)
+    }
+
+    /// Someone else has replaced `ours` by `theirs`. If we wrote it and they dropped some of it, as
+    /// an editor with an old buffer does, no other copy exists, so it goes into the history.
+    pub fn note_replaced(&self, ours: &Document, theirs: Option<&Document>) {
+        let revision = ours.revision();
+        let we_wrote_it =
+            self.sittings().get(ours.name()).is_some_and(|sitting| sitting.wrote == revision);
+        if we_wrote_it
+            && theirs.is_some_and(|theirs| !theirs.keeps_lines_of(ours))
+            && let Ok(lock) = self.store.lock()
+        {
+            let _ = history::take(&self.store, &lock, ours, now());
+        }
+    }
+
+    /// Notes in which the plugin has put an older text back over ours.
+    pub fn reverted(&self) -> Vec<Document> {
+        let notes = ours::names(&self.store)
+            .into_iter()
+            .filter_map(|name| self.store.read(&name).ok().flatten());
+        notes.filter(|note| self.is_reverted(note)).collect()
+    }
+
+    pub fn is_reverted(&self, note: &Document) -> bool {
+        ours::lost_change(&self.store, note).is_some()
+    }
+
+    /// Tells a command-line user about a reverted note, and what to run.
+    pub fn reverted_warning(&self, note: &Document) -> Masked {
+        t!("reverted", id = note.name(), title = note.masked_title())
+    }
+
+    /// Makes our lost change again, keeping whatever the plugin added.
+    pub fn reapply(&self, name: &str) -> Result<Document> {
+        self.change_with(name, None, |note| {
+            let (from, to) = ours::lost_change(&self.store, note)
+                .ok_or_else(|| error!(NothingToReapply, note = name))?;
+            note.replay(&from, &to);
+            Ok(())
+        })
+        .map(|changed| changed.note)
+    }
+
+    /// Lets the plugin's version stand. Ours stays in the history.
+    pub fn accept_reverted(&self, name: &str) {
+        ours::forget(&self.store, name);
+    }
+}

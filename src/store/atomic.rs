@@ -1,0 +1,85 @@
+//! Replaces files so that a reader, or a crash, sees the old bytes or the new ones.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::os;
+use crate::error::{At, Error, Result};
+
+/// Creates a directory and its parents, private to the user.
+pub fn create_dir(dir: &Path) -> Result<()> {
+    os::private_dir_builder().recursive(true).create(dir).at(dir)
+}
+
+/// Writes a file durably. An existing file keeps its permissions and the symlinks that lead to
+/// it; a new one is private to the user.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let (temp, target) = stage(path, bytes)?;
+    temp.as_file().sync_all().at(path)?;
+    temp.persist(&target).map_err(io::Error::from).at(path)?;
+    sync_parent(&target);
+    Ok(())
+}
+
+/// Like [`write`], for a file that is not worth waiting on the disk for.
+pub fn write_disposable(path: &Path, bytes: &[u8]) -> Result<()> {
+    let (temp, target) = stage(path, bytes)?;
+    temp.persist(target).map(drop).map_err(io::Error::from).at(path)
+}
+
+/// Writes a new file durably, or returns false if the name is taken.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let (temp, target) = stage(path, bytes)?;
+    temp.as_file().sync_all().at(path)?;
+    match temp.persist_noclobber(&target) {
+        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        other => other.map_err(io::Error::from).at(path)?,
+    };
+    sync_parent(&target);
+    Ok(true)
+}
+
+/// Like [`write`], but hands back the file that was displaced, once its writers have finished.
+/// Editors and `>>` take no lock, so this is the only way to see what they wrote at the last moment.
+pub fn swap(path: &Path, bytes: &[u8]) -> Result<Option<File>> {
+    let (temp, target) = stage(path, bytes)?;
+    temp.as_file().sync_all().at(path)?;
+    let temp = temp.into_temp_path();
+    let displaced = if os::exchange(&temp, &target).is_ok() {
+        File::open(&temp).ok()
+    } else {
+        let old = File::open(&target).ok();
+        temp.persist(&target).map_err(io::Error::from).at(path)?;
+        old
+    };
+    sync_parent(&target);
+    Ok(displaced.inspect(os::wait_for_writers))
+}
+
+fn stage(path: &Path, bytes: &[u8]) -> Result<(NamedTempFile, PathBuf)> {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).at(path)?;
+    let old = fs::metadata(&target).ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(Error::io(path, &io::ErrorKind::PermissionDenied.into()));
+    }
+    let dir = target.parent().unwrap_or(&target);
+    let temp = tempfile::Builder::new().prefix(".dsh-notes-").suffix(".tmp").tempfile_in(dir);
+    // The temporary name would only confuse a message about `path`.
+    let temp = temp.map_err(|cause| io::Error::from(cause.kind())).at(path)?;
+    temp.as_file().write_all(bytes).at(path)?;
+    if let Some(old) = old {
+        os::copy_owner(&old, temp.as_file());
+        temp.as_file().set_permissions(old.permissions()).at(path)?;
+    }
+    Ok((temp, target))
+}
+
+/// Some file systems cannot sync a directory; the rename has happened all the same.
+fn sync_parent(path: &Path) {
+    if let Some(dir) = path.parent() {
+        let _ = File::open(dir).and_then(|dir| dir.sync_all());
+    }
+}

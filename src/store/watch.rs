@@ -1,0 +1,130 @@
+//! Hears about changes to the store without polling it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::{note_name, project};
+use crate::error;
+use crate::error::Result;
+
+/// Events this close together are one change: an editor's save is several.
+const QUIET: Duration = Duration::from_millis(5);
+const LONGEST_BATCH: Duration = Duration::from_millis(100);
+
+/// What has changed since the last call.
+#[derive(Default)]
+pub struct Changes {
+    pub notes: BTreeSet<String>,
+    /// The store itself came or went, or events were lost: every file needs a check.
+    pub everything: bool,
+    /// Something other than a note, such as `folders.json` or the bridge's state.
+    pub surroundings: bool,
+}
+
+type Heard = Option<notify::Event>;
+
+/// Asks a [`Watch`] to report that everything may have changed.
+#[derive(Clone)]
+pub struct Nudge(Sender<Heard>);
+
+impl Nudge {
+    pub fn send(&self) {
+        let _ = self.0.send(None);
+    }
+}
+
+pub struct Watch {
+    root: PathBuf,
+    others: Vec<PathBuf>,
+    /// The files that symlinked notes lead to.
+    targets: Vec<PathBuf>,
+    watched: BTreeSet<PathBuf>,
+    watcher: Option<RecommendedWatcher>,
+    channel: (Sender<Heard>, Receiver<Heard>),
+}
+
+impl Watch {
+    /// `others` are further directories whose changes count as `surroundings`.
+    pub fn new(root: &Path, others: &[PathBuf]) -> Self {
+        let others = others.iter().map(|dir| project::canonical(dir)).collect();
+        Self {
+            root: project::canonical(root),
+            others,
+            targets: Vec::new(),
+            watched: BTreeSet::new(),
+            watcher: None,
+            channel: channel(),
+        }
+    }
+
+    pub fn nudge(&self) -> Nudge {
+        Nudge(self.channel.0.clone())
+    }
+
+    /// Starts watching, or catches up with directories that have come or gone. One that does not
+    /// exist yet is awaited in its nearest ancestor.
+    pub fn arm(&mut self, targets: Vec<PathBuf>) -> Result<()> {
+        let failed = |cause| error!(Watch, cause = cause);
+        let watcher = match &mut self.watcher {
+            Some(watcher) => watcher,
+            none => {
+                let sender = self.channel.0.clone();
+                let handler =
+                    move |event: notify::Result<notify::Event>| drop(sender.send(event.ok()));
+                // By default every open is an event, our own reads included.
+                let config = Config::default().with_event_kinds(EventKindMask::CORE);
+                none.insert(RecommendedWatcher::new(handler, config).map_err(failed)?)
+            }
+        };
+        self.targets = targets;
+        let dirs = [&self.root].into_iter().chain(&self.others).chain(&self.targets);
+        for dir in dirs.filter_map(|dir| dir.ancestors().find(|dir| dir.is_dir())) {
+            if !self.watched.contains(dir) {
+                watcher.watch(dir, RecursiveMode::NonRecursive).map_err(failed)?;
+                self.watched.insert(dir.to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// Blocks until something changes.
+    pub fn next(&mut self) -> Changes {
+        let mut changes = Changes::default();
+        while changes.notes.is_empty() && !changes.everything && !changes.surroundings {
+            let mut heard = self.channel.1.recv().ok();
+            let started = Instant::now();
+            while let Some(event) = heard {
+                self.sort(event, &mut changes);
+                heard = (started.elapsed() < LONGEST_BATCH)
+                    .then(|| self.channel.1.recv_timeout(QUIET).ok())
+                    .flatten();
+            }
+        }
+        changes
+    }
+
+    fn sort(&mut self, event: Heard, changes: &mut Changes) {
+        let Some(event) = event.filter(|event| !event.need_rescan()) else {
+            changes.everything = true;
+            return;
+        };
+        for path in &event.paths {
+            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            let among = |dirs: &[PathBuf]| dirs.iter().any(|dir| dir.starts_with(path));
+            if self.root.starts_with(path) || among(&self.targets) || among(&self.others) {
+                // A directory that was replaced needs a new watch.
+                self.watched.remove(path);
+                changes.everything = true;
+            } else if path.parent() == Some(&self.root) {
+                changes.notes.extend(note_name(&file).map(str::to_owned));
+                changes.surroundings |= file.ends_with(".json");
+            } else {
+                changes.surroundings |= self.others.iter().any(|dir| path.parent() == Some(dir));
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+pub fn run(_: crate::ops::Notebook, _: Option<&str>) -> crate::error::Result<()> {
+    Ok(())
+}
