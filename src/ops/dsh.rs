@@ -1,0 +1,119 @@
+//! DSH's sessions, and the bridge's installation and health.
+
+use std::path::Path;
+
+use super::Notebook;
+use crate::dsh::{Failure, Pins, Problem, Reason, Session};
+use crate::error::{At, Result};
+use crate::note::{short_session, time};
+use crate::secret::{Masked, scrub};
+use crate::{outbound, t, text};
+
+/// The most that a path may take of a problem's text.
+const PATH_CELLS: usize = 36;
+
+outbound! {
+    pub struct SessionRow {
+        pub session_id: Masked,
+        pub short: Masked,
+        /// The title, or the short id while there is none.
+        pub name: Masked,
+        /// The last component of `cwd`.
+        pub workspace: Masked,
+        pub cwd: Masked,
+        pub updated_at: Masked,
+    }
+
+    pub struct DshStatus {
+        pub installed: bool,
+        pub home: Masked,
+        /// The program and the store that the installed bridge uses.
+        pub binary: Option<Masked>,
+        pub store: Option<Masked>,
+        pub plugin_active: bool,
+        /// Whether `dsh install` has switched the plugin off.
+        pub plugin_switched_off: bool,
+        /// Each says what to do, and fits three rows of 50 columns.
+        pub problems: Vec<Masked>,
+        /// The cause of the bridge's last failure, in full.
+        pub failure_detail: Option<Masked>,
+    }
+}
+
+impl Notebook {
+    /// DSH's sessions, most recently active first.
+    pub fn sessions(&self) -> Result<Vec<SessionRow>> {
+        Ok(self.dsh.sessions()?.iter().map(session_row).collect())
+    }
+
+    /// Installs the bridge, pinned to the running program and to this store.
+    pub fn dsh_install(&self, switch_plugin_off: bool) -> Result<DshStatus> {
+        let binary = std::env::current_exe().at(Path::new(env!("CARGO_PKG_NAME")))?;
+        self.dsh.install(&Pins { binary, store: self.root().to_owned() }, switch_plugin_off)?;
+        self.dsh_status()
+    }
+
+    pub fn dsh_uninstall(&self) -> Result<DshStatus> {
+        self.dsh.uninstall()?;
+        self.dsh_status()
+    }
+
+    pub fn dsh_status(&self) -> Result<DshStatus> {
+        let status = self.dsh.status(self.root())?;
+        let pins = status.pins.as_ref();
+        Ok(DshStatus {
+            installed: pins.is_some(),
+            home: self.dsh_home(),
+            binary: pins.map(|pins| scrub(pins.binary.display())),
+            store: pins.map(|pins| scrub(pins.store.display())),
+            plugin_active: self.dsh.plugin_active(),
+            plugin_switched_off: status.plugin_switched_off,
+            problems: status.problems.iter().map(advice).collect(),
+            failure_detail: status.problems.iter().find_map(|problem| match problem {
+                Problem::Failed(failure) => Some(scrub(&failure.detail)),
+                _ => None,
+            }),
+        })
+    }
+
+    pub fn dsh_home(&self) -> Masked {
+        scrub(self.dsh.root().display())
+    }
+}
+
+fn session_row(session: &Session) -> SessionRow {
+    let short = short_session(&session.id);
+    let title = session.title.trim();
+    SessionRow {
+        session_id: scrub(&session.id),
+        short: scrub(short),
+        name: scrub(if title.is_empty() { short } else { title }),
+        workspace: scrub(Path::new(&session.cwd).file_name().unwrap_or_default().display()),
+        cwd: scrub(&session.cwd),
+        updated_at: scrub(time::format(session.updated_ms)),
+    }
+}
+
+fn advice(problem: &Problem) -> Masked {
+    match problem {
+        Problem::BridgeMissing => t!("dsh-bridge-missing"),
+        Problem::BridgeOutdated => t!("dsh-bridge-outdated"),
+        Problem::BridgeDisabled => t!("dsh-bridge-disabled"),
+        Problem::BinaryMissing => t!("dsh-binary-missing"),
+        Problem::OtherStore(store) => {
+            let path = scrub(store.display()).map(|path| text::clip_start(path, PATH_CELLS).into());
+            t!("dsh-other-store", path = path)
+        }
+        Problem::Failed(Failure { at, reason, .. }) => {
+            let at = chrono::DateTime::from_timestamp_millis(*at).unwrap_or_default();
+            let time = at.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M");
+            match reason {
+                Reason::Missing => t!("dsh-failed-missing", time = time),
+                Reason::Slow => t!("dsh-failed-slow", time = time),
+                Reason::Garbled => t!("dsh-failed-garbled", time = time),
+                Reason::Refused => t!("dsh-failed-refused", time = time),
+                Reason::Clash => t!("dsh-failed-clash", time = time),
+            }
+        }
+    }
+}
