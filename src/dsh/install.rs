@@ -38,13 +38,10 @@ impl Home {
     pub fn install(&self, pins: &Pins, switch_plugin_off: bool) -> Result<()> {
         let mut patch = Patch::read(&self.patch_file())?;
         let row = self.bridge_row(pins)?;
-        let rewired = match bridge_index(&patch)? {
-            Some(index) if yaml_serde::from_str(&row).ok().as_ref() == patch.rows().get(index) => {
-                false
-            }
-            Some(index) => patch.replace(index, &row).map(|()| true)?,
-            None => patch.push(&row).map(|()| true)?,
-        };
+        match bridge_index(&patch)? {
+            Some(index) => patch.replace(index, &row)?,
+            None => patch.push(&row)?,
+        }
         if switch_plugin_off {
             self.switch_plugin_off(&mut patch)?;
         }
@@ -56,8 +53,8 @@ impl Home {
             let _ = self.remove_bridge();
         }
         written?;
-        // A failure of the bridge that was there before says nothing about this one.
-        if rewired { remove(&self.failure_file()) } else { Ok(()) }
+        // Installing is the advice for most failures, so it must not be answered with that advice.
+        remove(&self.failure_file())
     }
 
     /// Removes the bridge, and any row with which we switched the plugin off.

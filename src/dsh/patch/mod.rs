@@ -44,9 +44,13 @@ impl Patch {
         self.accept(layout::push(&self.text, row), rows)
     }
 
+    /// A row that already says the same keeps its spelling.
     pub fn replace(&mut self, index: usize, row: &str) -> Result<()> {
         let mut rows = self.rows.clone();
         rows[index] = parse(row).map_err(|_| self.refusal())?;
+        if rows == self.rows {
+            return Ok(());
+        }
         self.accept(layout::replace(&self.text, index, row), rows)
     }
 
@@ -63,6 +67,10 @@ impl Patch {
     pub fn save(&self) -> Result<()> {
         if self.text == self.on_disk {
             return Ok(());
+        }
+        if self.path.is_symlink() {
+            // A link that leads nowhere would be replaced by the new file.
+            fs::metadata(&self.path).at(&self.path)?;
         }
         atomic::write(&self.path, self.text.as_bytes())
     }
