@@ -10,6 +10,7 @@ pub mod secret;
 pub mod text;
 
 // 1: pure logic
+pub mod editor;
 pub mod note;
 pub mod payload;
 pub mod query;

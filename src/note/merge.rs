@@ -64,6 +64,30 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
     Merged { text: merged.into(), conflict }
 }
 
+/// The runs of `old` that differ from `new`, each with the run of `new` that replaces it.
+pub fn differences(old: &[&str], new: &[&str]) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
+    // Past the deadline the diff is coarser, never wrong.
+    let deadline = Some(Instant::now() + Duration::from_secs(1));
+    let ops = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+    ops.into_iter().filter(|op| op.tag() != DiffTag::Equal).map(|op| (op.old_range(), op.new_range()))
+}
+
+/// [`differences`] as byte ranges, cut down to the characters that differ.
+pub fn changes(old: Raw<&str>, new: Raw<&str>) -> Vec<(Range<usize>, Range<usize>)> {
+    let texts = [old.expose(), new.expose()];
+    let narrow = |old: Range<usize>, new: Range<usize>| {
+        let (start, end) = text::common_ends(&texts[0][old.clone()], &texts[1][new.clone()]);
+        (old.start + start..old.end - end, new.start + start..new.end - end)
+    };
+    let (old, new) = narrow(0..texts[0].len(), 0..texts[1].len());
+    let lines = [&texts[0][old.clone()], &texts[1][new.clone()]].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let starts = [(&lines[0], old.start), (&lines[1], new.start)].map(|(lines, start)| {
+        lines.iter().chain(&[""]).scan(start, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect::<Vec<_>>()
+    });
+    let bytes = |side: usize, lines: Range<usize>| starts[side][lines.start]..starts[side][lines.end];
+    differences(&lines[0], &lines[1]).map(|(old, new)| narrow(bytes(0, old), bytes(1, new))).collect()
+}
+
 /// A run of base tokens that one side replaced.
 struct Hunk {
     base: Range<usize>,
@@ -80,13 +104,9 @@ fn combine<'a>(
 ) -> Option<String> {
     let tokens = texts.map(split);
     let base = &tokens[0];
-    // Past the deadline the diff is coarser, never wrong.
-    let deadline = Some(Instant::now() + Duration::from_secs(1));
     let mut hunks: Vec<Hunk> = Vec::new();
     for side in [1, 2] {
-        let ops = capture_diff_slices_deadline(Algorithm::Myers, base, &tokens[side], deadline);
-        let changes = ops.iter().filter(|op| op.tag() != DiffTag::Equal);
-        hunks.extend(changes.map(|op| Hunk { base: op.old_range(), side, with: op.new_range() }));
+        hunks.extend(differences(base, &tokens[side]).map(|(base, with)| Hunk { base, side, with }));
     }
     hunks.sort_by_key(|hunk| (hunk.base.start, hunk.base.end));
     let (mut out, mut done, mut rest) = (String::new(), 0, &hunks[..]);

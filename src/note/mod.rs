@@ -4,6 +4,7 @@ pub mod capture;
 mod edit;
 pub mod folders;
 mod header;
+pub mod links;
 pub mod merge;
 pub mod mounts;
 pub mod time;

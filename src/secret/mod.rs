@@ -51,6 +51,27 @@ impl<T: AsRef<str>> Raw<T> {
         outside(&spans(text), text.len()).any(|part| !rules::values(&text[part], true).is_empty())
     }
 
+    /// The runs of whole lines, outside spans, that hold what looks like a credential.
+    pub fn credential_lines(&self) -> Vec<Range<usize>> {
+        let text = self.expose();
+        let (spans, mut runs) = (spans(text), Vec::<Range<usize>>::new());
+        for part in outside(&spans, text.len()) {
+            for value in rules::values(&text[part.clone()], true) {
+                let (start, end) = (part.start + value.start, part.start + value.end);
+                if runs.last().is_some_and(|run| end <= run.end) {
+                    continue;
+                }
+                let start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+                let end = text[end..].find(['\r', '\n']).map_or(text.len(), |at| end + at);
+                match runs.last_mut().filter(|run| start <= run.end + 2) {
+                    Some(run) => run.end = end,
+                    None => runs.push(start..end),
+                }
+            }
+        }
+        runs
+    }
+
     /// How many masking placeholders the text holds. Saving one would bury the real value.
     pub fn placeholders(&self) -> usize {
         rules::placeholders(self.expose())
