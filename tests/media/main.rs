@@ -1,0 +1,9 @@
+//! Images, the clipboard and code colours, with real files, a real pty and a real X server.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod attach;
+mod images;
+mod prune;
+mod rich_text;
