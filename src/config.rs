@@ -22,6 +22,7 @@ pub struct Config {
     pub theme: Option<String>,
     pub tree_width: Option<u16>,
     pub rich: bool,
+    pub vim: bool,
     pub keys: KeyTable,
 }
 

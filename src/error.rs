@@ -56,9 +56,23 @@ kinds! {
     Editor "editor",
     Rescued "rescued",
     Watch "watch",
+    NoVersion "no-version",
+    BadKey "bad-key",
+    BadTheme "bad-theme",
+    Unsaved "unsaved",
     PatchNotList "patch-not-list",
     PatchLayout "patch-layout",
     PathNotText "path-not-text",
+    NoFile "no-file",
+    NotImage "not-image",
+    ImageBroken "image-broken",
+    ImageTooLarge "image-too-large",
+    ImagePixels "image-pixels",
+    ImageNotShrunk "image-not-shrunk",
+    NoAsset "no-asset",
+    NoClipboard "no-clipboard",
+    NotWeb "not-web",
+    Opener "opener",
 }
 
 /// Details are masked, because a parser's complaint can quote its input.

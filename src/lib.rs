@@ -20,6 +20,7 @@ pub mod config;
 pub mod dsh;
 pub mod history;
 pub mod index;
+pub mod media;
 pub mod store;
 
 // 3: operations

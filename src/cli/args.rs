@@ -91,6 +91,13 @@ pub enum Command {
         #[arg(required = true)]
         notes: Vec<String>,
     },
+    /// List a note's earlier versions, or show, compare or restore one
+    History(History),
+    /// List the links out of a note and into it
+    Links {
+        /// An id, a unique id prefix or an exact title
+        note: String,
+    },
     /// Choose whether and where a note reaches the agent's prompt
     Inject(Inject),
     /// Print the exact text that an agent gets
@@ -98,6 +105,9 @@ pub enum Command {
     /// List or create folders
     #[command(subcommand)]
     Folder(Folder),
+    /// Attach, list or prune images
+    #[command(subcommand)]
+    Assets(super::assets::Command),
     /// List DSH sessions, most recent first
     Sessions,
     /// Connect to DSH, disconnect, or check the connection
@@ -208,6 +218,21 @@ pub struct Edit {
     /// Make again a change that dsh-notes-plugin wrote over
     #[arg(long, group = "how")]
     pub reapply: bool,
+}
+
+#[derive(Args)]
+pub struct History {
+    /// An id, a unique id prefix or an exact title
+    pub note: String,
+    /// Print version N, masked; 1 is the newest
+    #[arg(long, group = "what", value_name = "N")]
+    pub show: Option<usize>,
+    /// Print what has changed since version N
+    #[arg(long, group = "what", value_name = "N")]
+    pub diff: Option<usize>,
+    /// Bring back the text of version N
+    #[arg(long, group = "what", value_name = "N")]
+    pub restore: Option<usize>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

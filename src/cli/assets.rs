@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Out;
 use crate::error::Result;
-use crate::ops::{AssetRow, NoteView, Notebook, StoredImage, file_size};
-use crate::secret::Masked;
+use crate::ops::{AssetRow, NoteView, Notebook, StoredImage};
+use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
 #[derive(clap::Subcommand)]
@@ -67,7 +67,7 @@ fn print(assets: &[AssetRow], out: &Out) -> Result<()> {
             (false, false) => t!("assets-unused"),
         };
         let name = asset.name.map(text::one_line);
-        out.line(&Masked::join([&name, &file_size(asset.bytes), &state], "\t"))
+        out.line(&Masked::join([&name, &scrub(text::byte_size(asset.bytes)), &state], "\t"))
     })
 }
 
@@ -84,7 +84,8 @@ fn list(notes: &Notebook, out: &Out) -> Result<()> {
 
 fn prune(notes: &Notebook, out: &Out) -> Result<()> {
     let assets = notes.unused_assets()?;
-    let (count, size) = (assets.len(), file_size(assets.iter().map(|asset| asset.bytes).sum()));
+    let (count, size) =
+        (assets.len(), text::byte_size(assets.iter().map(|asset| asset.bytes).sum()));
     if !out.json {
         print(&assets, out)?;
     }

@@ -1,7 +1,9 @@
 //! The commands. Each parses its input, calls an operation and presents the result.
 
 mod args;
+mod assets;
 mod dsh;
+mod history;
 mod list;
 mod notes;
 mod out;
@@ -48,9 +50,12 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::Set(set) => notes::set(&notes, set, out)?,
         Command::Rm { notes: wanted } => notes::trash(&notes, &wanted, true, out)?,
         Command::Restore { notes: wanted } => notes::trash(&notes, &wanted, false, out)?,
+        Command::History(wanted) => history::history(&notes, wanted, out)?,
+        Command::Links { note } => history::links(&notes, &note, out)?,
         Command::Inject(inject) => payload::inject(&notes, inject, out)?,
         Command::Payload(wanted) => payload::run(notes, wanted, out)?,
         Command::Folder(command) => folder(&notes, command, out)?,
+        Command::Assets(command) => assets::run(command, &notes, out)?,
         Command::Sessions => dsh::sessions(&notes, out)?,
         Command::Dsh(command) => return dsh::run(command, &notes, out),
         Command::Tui { .. } | Command::Bridge { .. } => unreachable!("main starts these"),

@@ -131,7 +131,8 @@ pub fn edit(notes: &Notebook, edit: Edit, out: &Out) -> Result<()> {
     if edited.conflict {
         out.say(&t!("cli-conflict", id = note.name()));
     }
-    if !edited.note.flag(Key::Sensitive)
+    if notes.hints_at_credentials()
+        && !edited.note.flag(Key::Sensitive)
         && edited.note.body().holds_credential()
         && !note.body().holds_credential()
     {
@@ -147,7 +148,18 @@ pub fn set(notes: &Notebook, set: Set, out: &Out) -> Result<()> {
         own_id: set.own_id,
         ..change_of(set.fields)
     };
-    written(notes, &notes.change(notes.resolve_live(&set.note)?.name(), &change)?.note, out)
+    let old = notes.resolve_live(&set.note)?;
+    let before = change.title.is_some().then(|| notes.catalog()).transpose()?;
+    let note = notes.change(old.name(), &change)?.note;
+    if let Some(before) = before.filter(|_| note.title() != old.title()) {
+        let sources = notes.linking_by_title(&before, note.name());
+        if !sources.is_empty() && out.confirm(&t!("links-use-old-title", count = sources.len())) {
+            notes.update_links(&before, &note, &sources)?;
+        } else if !sources.is_empty() {
+            out.say(&t!("cli-links-kept", ids = sources.join(" ")));
+        }
+    }
+    written(notes, &note, out)
 }
 
 /// Every name is resolved first, so that a typing mistake changes nothing.

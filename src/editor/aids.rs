@@ -32,7 +32,8 @@ impl Counts {
             let class = motion::class(first);
             counts.characters += usize::from(class != Class::Space);
             counts.words += usize::from(class == Class::Han || class == Class::Letter && !in_word);
-            in_word = class == Class::Letter || in_word && (class == Class::Sign && first.is_ascii() || first == '’');
+            in_word = class == Class::Letter
+                || in_word && (class == Class::Sign && first.is_ascii() || first == '’');
         }
         counts
     }
@@ -46,20 +47,35 @@ impl Editor {
         let target = buffer.target();
         let line = motion::line_around(&buffer.text, target.start);
         let text = &buffer.text[line.clone()];
-        let prefix = if in_code { Prefix::of(&text[..text.len() - text.trim_start().len()]) } else { Prefix::of(text) };
+        let prefix = if in_code {
+            Prefix::of(&text[..text.len() - text.trim_start().len()])
+        } else {
+            Prefix::of(text)
+        };
         let indent = &text[..prefix.indent];
         if target.start - line.start < prefix.end {
             buffer.put(target, buffer.line_end());
-        } else if !in_code && prefix.end > 0 && text[prefix.end..].trim().is_empty() && target.is_empty() {
+        } else if !in_code
+            && prefix.end > 0
+            && text[prefix.end..].trim().is_empty()
+            && target.is_empty()
+        {
             if prefix.marker.is_some() && buffer.outer_item(line.start).is_some() {
                 return buffer.shift_lines(false);
             }
-            let kept = if prefix.marker.is_some() && indent.contains('>') { prefix.indent } else { indent.rfind('>').unwrap_or(0) };
+            let kept = if prefix.marker.is_some() && indent.contains('>') {
+                prefix.indent
+            } else {
+                indent.rfind('>').unwrap_or(0)
+            };
             buffer.put(line.start + kept..line.end, "");
         } else {
             let marker = prefix.marker.map(|marker| {
                 let (number, sign) = text[marker.clone()].split_at(marker.len() - 1);
-                let number = number.parse::<u64>().map(|number| (number + 1).to_string()).unwrap_or_default();
+                let number = number
+                    .parse::<u64>()
+                    .map(|number| (number + 1).to_string())
+                    .unwrap_or_default();
                 format!("{number}{sign} {}", if prefix.checkbox.is_some() { "[ ] " } else { "" })
             });
             let next = format!("{}{indent}{}", buffer.line_end(), marker.unwrap_or_default());
@@ -92,9 +108,15 @@ impl Buffer {
     fn lines_touched(&self) -> Vec<Range<usize>> {
         let target = self.target();
         let start = motion::line_start(&self.text, target.start);
-        let end = if self.text[target.clone()].ends_with('\n') { motion::left(&self.text, target.end) } else { target.end };
+        let end = if self.text[target.clone()].ends_with('\n') {
+            motion::left(&self.text, target.end)
+        } else {
+            target.end
+        };
         let text = &self.text[start..motion::line_end(&self.text, end)];
-        let mut lines: Vec<_> = crate::text::lines(text).map(|(at, line)| start + at..start + at + line.len()).collect();
+        let mut lines: Vec<_> = crate::text::lines(text)
+            .map(|(at, line)| start + at..start + at + line.len())
+            .collect();
         lines.extend(lines.is_empty().then_some(start..start));
         lines.reverse();
         lines
@@ -107,7 +129,8 @@ impl Buffer {
             let many = lines.len() > 1;
             for line in lines {
                 let text = &buffer.text[line.clone()];
-                if let Some((range, with)) = edit(text).filter(|_| !many || !text.trim().is_empty()) {
+                if let Some((range, with)) = edit(text).filter(|_| !many || !text.trim().is_empty())
+                {
                     buffer.replace(line.start + range.start..line.start + range.end, &with);
                 }
             }
@@ -116,8 +139,12 @@ impl Buffer {
 
     /// The prefixes of the items above the line at `start`, nearest first.
     fn items_above(&self, start: usize) -> impl Iterator<Item = Prefix> {
-        let above = self.text[..start].lines().rev().take(200).filter(|line| !line.trim().is_empty());
-        above.map(Prefix::of).take_while(|prefix| prefix.end > 0).filter(|prefix| prefix.marker.is_some())
+        let above =
+            self.text[..start].lines().rev().take(200).filter(|line| !line.trim().is_empty());
+        above
+            .map(Prefix::of)
+            .take_while(|prefix| prefix.end > 0)
+            .filter(|prefix| prefix.marker.is_some())
     }
 
     /// The indentation of the item that the one at `start` is nested in.
@@ -131,7 +158,10 @@ impl Buffer {
         let first = motion::line_around(&self.text, self.target().start);
         let (text, start) = (&self.text[first.clone()], first.start);
         let (prefix, tabs) = (Prefix::of(text), text.starts_with('\t'));
-        let sibling = self.items_above(start).find(|above| above.indent <= prefix.indent).and_then(|above| above.marker);
+        let sibling = self
+            .items_above(start)
+            .find(|above| above.indent <= prefix.indent)
+            .and_then(|above| above.marker);
         let step = match &prefix.marker {
             _ if tabs => 1,
             Some(own) if deeper => sibling.unwrap_or(own.clone()).len() + 1,
@@ -139,7 +169,9 @@ impl Buffer {
             None => 4,
         };
         // A nested list must start at 1 to be a list at all.
-        let renumber = deeper && self.lines_touched().len() == 1 && self.items_above(start).next().is_some_and(|above| above.indent <= prefix.indent);
+        let renumber = deeper
+            && self.lines_touched().len() == 1
+            && self.items_above(start).next().is_some_and(|above| above.indent <= prefix.indent);
         self.edit_lines(|line| {
             let prefix = Prefix::of(line);
             let from = line[..prefix.indent].rfind('>').map_or(0, |at| (at + 2).min(prefix.indent));
@@ -157,20 +189,33 @@ impl Buffer {
         let (mut from, columns) = (Some(self.cursor()), cells(&self.text, line.clone()).len());
         loop {
             let mut row = cells(&self.text, line.clone());
-            let rule = row.iter().all(|cell| self.text[cell.clone()].contains('-') && self.text[cell.clone()].trim_matches([' ', '-', ':']).is_empty());
-            row.retain(|cell| !rule && from.is_none_or(|from| if forward { cell.start > from } else { cell.end < from }));
+            let rule = row.iter().all(|cell| {
+                self.text[cell.clone()].contains('-')
+                    && self.text[cell.clone()].trim_matches([' ', '-', ':']).is_empty()
+            });
+            row.retain(|cell| {
+                !rule
+                    && from.is_none_or(
+                        |from| if forward { cell.start > from } else { cell.end < from },
+                    )
+            });
             if let Some(cell) = if forward { row.first() } else { row.last() } {
                 let content = self.text[cell.clone()].trim_end().len().max(cell.len().min(1));
                 return self.move_to(cell.start + content, false);
             }
-            let beside = if forward { motion::next_line(&self.text, line.end) } else { motion::left(&self.text, line.start) };
+            let beside = if forward {
+                motion::next_line(&self.text, line.end)
+            } else {
+                motion::left(&self.text, line.start)
+            };
             let beside = motion::line_around(&self.text, beside);
             let text = &self.text[beside.clone()];
             if beside != line && text[Prefix::of(text).indent..].starts_with('|') {
                 (line, from) = (beside, None);
                 continue;
             }
-            let indent = &self.text[line.start..line.start + Prefix::of(&self.text[line.clone()]).indent];
+            let indent =
+                &self.text[line.start..line.start + Prefix::of(&self.text[line.clone()]).indent];
             let start = format!("{}{indent}| ", self.line_end());
             let row = format!("{start} |{}", "  |".repeat(columns.saturating_sub(1)));
             if forward && self.put(line.end..line.end, &row) {
@@ -185,8 +230,14 @@ impl Buffer {
         self.edit_lines(|line| {
             let prefix = Prefix::of(line);
             Some(match prefix.checkbox {
-                Some(mark) => (mark.start + 1..mark.end - 1, if &line[mark] == "[ ]" { "x" } else { " " }.to_owned()),
-                None => (prefix.end..prefix.end, if prefix.marker.is_some() { "[ ] " } else { "- [ ] " }.to_owned()),
+                Some(mark) => (
+                    mark.start + 1..mark.end - 1,
+                    if &line[mark] == "[ ]" { "x" } else { " " }.to_owned(),
+                ),
+                None => (
+                    prefix.end..prefix.end,
+                    if prefix.marker.is_some() { "[ ] " } else { "- [ ] " }.to_owned(),
+                ),
             })
         });
     }
@@ -204,7 +255,9 @@ impl Buffer {
             let start = Prefix::of(line).end;
             let level = line[start..].bytes().take_while(|&byte| byte == b'#').count();
             Some(match level {
-                _ if level == 0 || !line[start + level..].starts_with(' ') => (start..start, "# ".to_owned()),
+                _ if level == 0 || !line[start + level..].starts_with(' ') => {
+                    (start..start, "# ".to_owned())
+                }
                 1 | 2 => (start..start, "#".to_owned()),
                 _ => (start..start + level + 1, String::new()),
             })
@@ -213,15 +266,18 @@ impl Buffer {
 
     /// Puts `mark` around the selection or the word at the cursor, or takes it away.
     pub fn toggle_inline(&mut self, mark: &str) {
-        let range = self.selection().unwrap_or_else(|| motion::word_around(&self.text, self.cursor()));
+        let range =
+            self.selection().unwrap_or_else(|| motion::word_around(&self.text, self.cursor()));
         // Marks beside white space would not count.
         let (text, sign) = (&self.text[range.clone()], mark.chars().next().unwrap_or('*'));
         let outer = |c: char| c.is_whitespace() || c == sign;
         let start = range.end - text.trim_start_matches(outer).len();
         let end = start + text.trim_matches(outer).len();
         let before = start - self.text[..start].trim_end_matches(sign).len();
-        let around = before.min(self.text[end..].len() - self.text[end..].trim_start_matches(sign).len());
-        let (size, had_selection, cursor) = (mark.len(), self.selection().is_some(), self.cursor().clamp(start, end));
+        let around =
+            before.min(self.text[end..].len() - self.text[end..].trim_start_matches(sign).len());
+        let (size, had_selection, cursor) =
+            (mark.len(), self.selection().is_some(), self.cursor().clamp(start, end));
         let marked = if mark == "*" { around % 2 == 1 } else { around >= size };
         self.group(|buffer| {
             let (whole, with) = if marked {
@@ -231,7 +287,11 @@ impl Buffer {
             };
             if buffer.put(whole, &with) {
                 let moved = |at: usize| if marked { at - size } else { at + size };
-                buffer.select(if had_selection { moved(start)..moved(end) } else { moved(cursor)..moved(cursor) });
+                buffer.select(if had_selection {
+                    moved(start)..moved(end)
+                } else {
+                    moved(cursor)..moved(cursor)
+                });
             }
         });
     }
@@ -240,7 +300,11 @@ impl Buffer {
     pub fn make_link(&mut self) {
         let range = self.target();
         let text = self.text[range.clone()].to_owned();
-        let (link, cursor) = if text.is_empty() || is_web_address(&text) { (format!("[]({text})"), 1) } else { (format!("[{text}]()"), text.len() + 3) };
+        let (link, cursor) = if text.is_empty() || is_web_address(&text) {
+            (format!("[]({text})"), 1)
+        } else {
+            (format!("[{text}]()"), text.len() + 3)
+        };
         self.group(|buffer| {
             if buffer.put(range.clone(), &link) {
                 buffer.move_to(range.start + cursor, false);
@@ -251,8 +315,16 @@ impl Buffer {
     /// Inserts pasted text as it is, except that a web address over selected words links them.
     pub fn paste(&mut self, pasted: Raw<&str>) {
         let (address, words) = (pasted.expose().trim(), &self.text[self.target()]);
-        if is_web_address(address) && !words.trim().is_empty() && !words.contains(['\n', '[', ']']) && !is_web_address(words) {
-            let address = if address.contains(['(', ')']) { format!("<{address}>") } else { address.to_owned() };
+        if is_web_address(address)
+            && !words.trim().is_empty()
+            && !words.contains(['\n', '[', ']'])
+            && !is_web_address(words)
+        {
+            let address = if address.contains(['(', ')']) {
+                format!("<{address}>")
+            } else {
+                address.to_owned()
+            };
             self.put(self.target(), &format!("[{words}]({address})"));
         } else {
             self.insert(pasted);
@@ -261,13 +333,19 @@ impl Buffer {
 
     /// If the cursor follows `[[`, or the `【【` that an input method gives, where that starts.
     pub fn link_opener(&self) -> Option<usize> {
-        ["[[", "【【"].iter().find_map(|opener| self.text[..self.cursor()].strip_suffix(opener)).map(str::len)
+        ["[[", "【【"]
+            .iter()
+            .find_map(|opener| self.text[..self.cursor()].strip_suffix(opener))
+            .map(str::len)
     }
 
     /// Puts a wiki link in place of the opener at `start` and any closer that was typed with it.
     pub fn complete_link(&mut self, start: usize, target: Raw<&str>) {
         let rest = &self.text[self.cursor()..];
-        let closer = ["]]", "】】"].iter().find(|closer| rest.starts_with(**closer)).map_or(0, |closer| closer.len());
+        let closer = ["]]", "】】"]
+            .iter()
+            .find(|closer| rest.starts_with(**closer))
+            .map_or(0, |closer| closer.len());
         self.put(start..self.cursor() + closer, &format!("[[{}]]", target.expose()));
     }
 
@@ -275,11 +353,16 @@ impl Buffer {
     /// Returns whether the text is secret now.
     pub fn toggle_secret(&mut self) -> bool {
         let target = self.target();
-        if let Some(span) = self.secret_at(target.start).filter(|span| target.end <= motion::next_line(&self.text, span.end)) {
-            let inside = &self.text[motion::next_line(&self.text, span.start).min(span.end)..span.end];
+        if let Some(span) = self
+            .secret_at(target.start)
+            .filter(|span| target.end <= motion::next_line(&self.text, span.end))
+        {
+            let inside =
+                &self.text[motion::next_line(&self.text, span.start).min(span.end)..span.end];
             let last = motion::line_start(inside, inside.len());
             let closed = Fence::parse(&inside[last..]).is_some_and(|fence| fence.info.is_empty());
-            let inside = inside[..if closed { motion::left(inside, last) } else { inside.len() }].to_owned();
+            let inside =
+                inside[..if closed { motion::left(inside, last) } else { inside.len() }].to_owned();
             self.put(span, &inside);
             return false;
         }
@@ -292,12 +375,17 @@ impl Buffer {
     fn wrap_secret(&mut self, lines: Range<usize>) {
         // The plugin ends a span at any backtick fence in the first column, whatever its length,
         // so an inner one is indented.
-        let indented = |line: &str| if line.starts_with("```") { format!(" {line}") } else { line.to_owned() };
-        let (end, inside): (_, String) = (self.line_end(), self.text[lines.clone()].split_inclusive('\n').map(indented).collect());
+        let indented =
+            |line: &str| if line.starts_with("```") { format!(" {line}") } else { line.to_owned() };
+        let (end, inside): (_, String) = (
+            self.line_end(),
+            self.text[lines.clone()].split_inclusive('\n').map(indented).collect(),
+        );
         let opener = format!("```secret{end}");
         self.group(|buffer| {
             // An empty span is about to be typed into.
-            if buffer.put(lines.clone(), &format!("{opener}{inside}{end}```")) && inside.is_empty() {
+            if buffer.put(lines.clone(), &format!("{opener}{inside}{end}```")) && inside.is_empty()
+            {
                 buffer.reveal();
                 buffer.move_to(lines.start + opener.len(), false);
             }
@@ -314,10 +402,19 @@ impl Buffer {
                 let before = buffer.end();
                 buffer.wrap_secret(run.clone());
                 moved += if run.start <= cursor { buffer.end() - before } else { 0 };
-                inside = inside.or((run.start <= cursor && cursor <= run.end).then(|| run.end - cursor));
+                inside =
+                    inside.or((run.start <= cursor && cursor <= run.end).then(|| run.end - cursor));
             }
             buffer.move_to(cursor + moved + inside.unwrap_or(0), false);
         });
+    }
+
+    /// Where the heading with this text is, in any letter case.
+    pub fn find_heading(&self, wanted: &str) -> Option<usize> {
+        let same = |heading: &&Heading| {
+            heading.text.expose().trim().to_lowercase() == wanted.to_lowercase()
+        };
+        self.outline().iter().find(same).map(|heading| heading.at)
     }
 
     /// The headings outside secret spans.
@@ -325,9 +422,17 @@ impl Buffer {
         let (mut headings, mut open) = (Vec::new(), None::<(usize, usize, String)>);
         for (event, range) in Parser::new_ext(&self.text, markdown_options()).into_offset_iter() {
             match (event, &mut open) {
-                (Event::Start(Tag::Heading { level, .. }), _) => open = Some((range.start, level as usize, String::new())),
+                (Event::Start(Tag::Heading { level, .. }), _) => {
+                    open = Some((range.start, level as usize, String::new()))
+                }
                 (Event::Text(part) | Event::Code(part), Some((.., text))) => text.push_str(&part),
-                (Event::End(TagEnd::Heading(_)), _) => headings.extend(open.take().map(|(at, level, text)| Heading { at, level, text: text.into() })),
+                (Event::End(TagEnd::Heading(_)), _) => {
+                    headings.extend(open.take().map(|(at, level, text)| Heading {
+                        at,
+                        level,
+                        text: text.into(),
+                    }))
+                }
                 _ => {}
             }
         }

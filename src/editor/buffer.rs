@@ -81,6 +81,31 @@ impl Buffer {
         Raw::new(&self.text)
     }
 
+    pub fn part(&self, range: Range<usize>) -> Raw<&str> {
+        Raw::new(&self.text[range])
+    }
+
+    /// What `find` finds within a range, leaving out the secret spans.
+    pub fn uncovered<I: IntoIterator<Item = Range<usize>>>(
+        &self,
+        within: Range<usize>,
+        find: impl Fn(&str) -> I,
+    ) -> Vec<Range<usize>> {
+        let parts = secret::outside(&self.secrets, self.text.len())
+            .map(|part| part.start.max(within.start)..part.end.min(within.end));
+        let found = |part: Range<usize>| {
+            find(&self.text[part.clone()])
+                .into_iter()
+                .map(move |hit| part.start + hit.start..part.start + hit.end)
+        };
+        parts.filter(|part| !part.is_empty()).flat_map(found).collect()
+    }
+
+    /// Where `find` first finds something outside the secret spans.
+    pub fn first_uncovered(&self, find: impl Fn(&str) -> Option<Range<usize>>) -> Option<usize> {
+        self.uncovered(0..self.text.len(), find).first().map(|hit| hit.start)
+    }
+
     pub fn end(&self) -> usize {
         self.text.len()
     }
@@ -99,7 +124,9 @@ impl Buffer {
     }
 
     pub fn selection(&self) -> Option<Range<usize>> {
-        self.anchor.filter(|&anchor| anchor != self.cursor).map(|anchor| anchor.min(self.cursor)..anchor.max(self.cursor))
+        self.anchor
+            .filter(|&anchor| anchor != self.cursor)
+            .map(|anchor| anchor.min(self.cursor)..anchor.max(self.cursor))
     }
 
     pub fn selected(&self) -> Option<Raw<&str>> {
@@ -163,13 +190,25 @@ impl Buffer {
     /// An edit that would cut into a covered span is refused, since nobody could see its effect.
     pub fn replace(&mut self, range: Range<usize>, with: &str) -> bool {
         let cuts = |span: &Range<usize>| {
-            let beside = range.end == span.start && with.ends_with('\n') || range.start == span.end && with.starts_with(['\r', '\n']);
-            let line_above = range.end == span.start && with.is_empty() && motion::line_start(&self.text, range.start) == range.start;
+            let beside = range.end == span.start && with.ends_with('\n')
+                || range.start == span.end && with.starts_with(['\r', '\n']);
+            let line_above = range.end == span.start
+                && with.is_empty()
+                && motion::line_start(&self.text, range.start) == range.start;
+            let line_below = range.start == span.end
+                && with.is_empty()
+                && motion::line_end(&self.text, range.end) == range.end;
             let whole = range.start <= span.start && span.end <= range.end;
-            range.start <= span.end && span.start <= range.end && !(beside || line_above || whole)
+            range.start <= span.end
+                && span.start <= range.end
+                && !(beside || line_above || line_below || whole)
         };
         let near = &self.secrets[self.secrets.partition_point(|span| span.end < range.start)..];
-        if near.iter().take_while(|span| span.start <= range.end).any(|span| !self.is_revealed(span) && cuts(span)) {
+        if near
+            .iter()
+            .take_while(|span| span.start <= range.end)
+            .any(|span| !self.is_revealed(span) && cuts(span))
+        {
             self.refused = true;
             return false;
         }
@@ -186,9 +225,17 @@ impl Buffer {
         if self.text[range.clone()] == *with {
             return;
         }
-        let edit = Edit { at: range.start, removed: self.text[range.clone()].to_owned(), inserted: with.to_owned() };
+        let edit = Edit {
+            at: range.start,
+            removed: self.text[range.clone()].to_owned(),
+            inserted: with.to_owned(),
+        };
         if !(self.depth > 0 && self.stepped) || self.done.is_empty() {
-            self.done.push(Step { edits: Vec::new(), before: (self.cursor, self.anchor), after: 0 });
+            self.done.push(Step {
+                edits: Vec::new(),
+                before: (self.cursor, self.anchor),
+                after: 0,
+            });
             self.stepped = true;
         }
         self.undone.clear();
@@ -205,20 +252,27 @@ impl Buffer {
         let end = range.start + with.len();
         let after = self.marks_near(range.start..end);
         marks = (marks.0 || after.0, marks.1 || after.1);
-        let shift = |at: usize| if at >= range.end { at - range.end + end } else { at.min(range.start) };
+        let shift =
+            |at: usize| if at >= range.end { at - range.end + end } else { at.min(range.start) };
         let stay = |at: usize| if at == range.start { at } else { shift(at) };
         self.cursor = shift(self.cursor);
         self.anchor = self.anchor.map(shift);
         self.top = stay(self.top);
         self.revealed = self.revealed.map(shift);
         // An unclosed span ends with the text, so an edit there moves its end.
-        if marks.0 || self.secrets.last().is_some_and(|last| range.end >= last.end && self.text.len() - end < NEAR) {
+        if marks.0
+            || self
+                .secrets
+                .last()
+                .is_some_and(|last| range.end >= last.end && self.text.len() - end < NEAR)
+        {
             self.secrets = secret::spans(&self.text);
         } else {
             self.secrets.iter_mut().for_each(|span| *span = shift(span.start)..shift(span.end));
         }
         self.definitions_changed |= marks.1;
-        self.changed_from = Some(self.changed_from.map_or(range.start, |from| from.min(range.start)));
+        self.changed_from =
+            Some(self.changed_from.map_or(range.start, |from| from.min(range.start)));
         self.version += 1;
     }
 
@@ -226,7 +280,8 @@ impl Buffer {
     fn marks_near(&self, range: Range<usize>) -> (bool, bool) {
         let from = self.text.floor_char_boundary(range.start.saturating_sub(NEAR));
         let near = &self.text[from..self.text.ceil_char_boundary(range.end + NEAR)];
-        let lines = &near[motion::line_start(near, range.start - from)..motion::line_end(near, range.end - from)];
+        let lines = &near[motion::line_start(near, range.start - from)
+            ..motion::line_end(near, range.end - from)];
         (lines.contains("```") || lines.contains("~~~"), lines.contains("]:"))
     }
 
@@ -236,7 +291,8 @@ impl Buffer {
             let done = buffer.replace(range.clone(), with);
             if done {
                 // The text after it may join the last character, as a combining mark does.
-                (buffer.cursor, buffer.anchor) = (motion::snap_forward(&buffer.text, range.start + with.len()), None);
+                (buffer.cursor, buffer.anchor) =
+                    (motion::snap_forward(&buffer.text, range.start + with.len()), None);
             }
             done
         })
@@ -255,7 +311,11 @@ impl Buffer {
     /// Types one character. A word, or a Chinese clause, is one undo step.
     pub fn type_char(&mut self, c: char) {
         let last = self.text[..self.cursor].chars().next_back();
-        if c.is_alphanumeric() && last.is_some_and(|last| last.is_whitespace() || !last.is_ascii() && !last.is_alphanumeric()) {
+        if c.is_alphanumeric()
+            && last.is_some_and(|last| {
+                last.is_whitespace() || !last.is_ascii() && !last.is_alphanumeric()
+            })
+        {
             self.run = None;
         }
         self.put_in_run(Run::Typing, self.target(), c.encode_utf8(&mut [0; 4]));
@@ -284,6 +344,12 @@ impl Buffer {
         (self.run, self.stepped) = (None, false);
         self.undone.push(step);
         true
+    }
+
+    /// Where the cursor was before the step that would be redone, and the first offset that it edits.
+    pub(super) fn redo_origin(&self) -> Option<(usize, usize)> {
+        let step = self.undone.last()?;
+        Some((step.before.0, step.edits.iter().map(|edit| edit.at).min()?))
     }
 
     pub fn redo(&mut self) -> bool {
@@ -318,7 +384,10 @@ impl Buffer {
 
     /// The secret span that holds or touches `at`.
     pub fn secret_at(&self, at: usize) -> Option<Range<usize>> {
-        self.secrets.get(self.secrets.partition_point(|span| span.end < at)).filter(|span| span.start <= at).cloned()
+        self.secrets
+            .get(self.secrets.partition_point(|span| span.end < at))
+            .filter(|span| span.start <= at)
+            .cloned()
     }
 
     fn is_revealed(&self, span: &Range<usize>) -> bool {

@@ -45,32 +45,48 @@ impl Chunks {
 
     /// The chunk that holds `at`. The end of the text is in the last.
     pub fn at(&mut self, text: &str, at: usize) -> Chunk {
-        while self.known.last().is_none_or(|last| last.range.end <= at && last.range.end < text.len()) {
+        while self
+            .known
+            .last()
+            .is_none_or(|last| last.range.end <= at && last.range.end < text.len())
+        {
             let start = self.known.last().map_or(0, |last| last.range.end);
             let fence = self.open_after.last().cloned().flatten();
             let (end, open) = cut(text, start, fence.clone());
             self.known.push(Chunk { range: start..end, fence });
             self.open_after.push(open);
         }
-        self.known[self.known.partition_point(|chunk| chunk.range.end <= at).min(self.known.len() - 1)].clone()
+        self.known
+            [self.known.partition_point(|chunk| chunk.range.end <= at).min(self.known.len() - 1)]
+        .clone()
     }
 }
 
 fn cut(text: &str, start: usize, mut open: Option<OpenFence>) -> (usize, Option<OpenFence>) {
-    let (continues_code, mid_line) = (open.is_some(), start > 0 && text.as_bytes()[start - 1] != b'\n');
+    let (continues_code, mid_line) =
+        (open.is_some(), start > 0 && text.as_bytes()[start - 1] != b'\n');
     let (mut at, mut after_blank) = (start, false);
     while at < text.len() {
         let ahead = &text[at..text.floor_char_boundary(at + LONGEST_LINE)];
         let line = &ahead[..motion::next_line(ahead, 0)];
         let unfinished = !line.ends_with('\n') && at + line.len() < text.len();
         let new_block = after_blank && open.is_none() && !line.starts_with(char::is_whitespace);
-        let most = if new_block { USUAL } else if line.starts_with('|') { 4 * MOST } else { MOST };
+        let most = if new_block {
+            USUAL
+        } else if line.starts_with('|') {
+            4 * MOST
+        } else {
+            MOST
+        };
         if at > start && (unfinished || at - start >= most) {
             break;
         }
         if unfinished {
             let piece = &line[..line.floor_char_boundary(USUAL)];
-            let end = piece.rfind([' ', '。']).filter(|&space| space > USUAL / 2).unwrap_or(piece.len() - 4);
+            let end = piece
+                .rfind([' ', '。'])
+                .filter(|&space| space > USUAL / 2)
+                .unwrap_or(piece.len() - 4);
             return (motion::right(ahead, ahead.floor_char_boundary(end)) + at, open);
         }
         let fence = Fence::parse(line).filter(|_| at > start || !mid_line);
@@ -78,9 +94,17 @@ fn cut(text: &str, start: usize, mut open: Option<OpenFence>) -> (usize, Option<
         after_blank = line.trim_ascii().is_empty();
         match (fence, &open) {
             (Some(fence), None) if fence.tilde || !fence.info.contains('`') => {
-                open = Some(OpenFence { tilde: fence.tilde, len: fence.len, language: fence.info.to_owned() });
+                open = Some(OpenFence {
+                    tilde: fence.tilde,
+                    len: fence.len,
+                    language: fence.info.to_owned(),
+                });
             }
-            (Some(fence), Some(opener)) if fence.tilde == opener.tilde && fence.len >= opener.len && fence.info.is_empty() => {
+            (Some(fence), Some(opener))
+                if fence.tilde == opener.tilde
+                    && fence.len >= opener.len
+                    && fence.info.is_empty() =>
+            {
                 open = None;
                 if continues_code {
                     break;

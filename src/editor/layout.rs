@@ -55,10 +55,13 @@ impl Cell {
         if let [b' '..=b'~'] = grapheme.as_bytes() {
             return Self { at, text: grapheme.into(), width: 1, marks };
         }
-        let stand_in = grapheme.chars().find_map(text::stand_in).or((grapheme.width() == 0).then_some('◌'));
+        let stand_in =
+            grapheme.chars().find_map(text::stand_in).or((grapheme.width() == 0).then_some('◌'));
         match stand_in {
             _ if grapheme == "\t" => Self { at, text: "    ".into(), width: 4, marks },
-            Some(shown) => Self { at, text: shown.to_compact_string(), width: 1, marks: marks | Marks::MARKUP },
+            Some(shown) => {
+                Self { at, text: shown.to_compact_string(), width: 1, marks: marks | Marks::MARKUP }
+            }
             None => Self { at, text: grapheme.into(), width: grapheme.width(), marks },
         }
     }
@@ -126,10 +129,14 @@ impl Layout<'_> {
             let shown = match swap {
                 Swap::Text(text) => text.clone(),
                 Swap::Rule => "─".repeat(self.columns.saturating_sub(width(&cells)).max(1)),
-                Swap::WikiTitle => self.around.title(source).map(|title| text::one_line(&title)).unwrap_or_else(|| {
-                    marks = marks | Marks::DEAD_LINK;
-                    source.to_owned()
-                }),
+                Swap::WikiTitle => {
+                    self.around.title(source).map(|title| text::one_line(&title)).unwrap_or_else(
+                        || {
+                            marks = marks | Marks::DEAD_LINK;
+                            source.to_owned()
+                        },
+                    )
+                }
             };
             cells.extend(Cell::decoration(self.base + start, &shown, marks));
             at = *end;
@@ -142,7 +149,8 @@ impl Layout<'_> {
         let mut push = |at: usize, grapheme: &str| {
             let marks = self.markup.marks[range.start + at];
             // A combining mark can glue content to the markup before it.
-            let hidden = self.markup.marks[range.start + at + grapheme.len() - 1].has(Marks::HIDDEN);
+            let hidden =
+                self.markup.marks[range.start + at + grapheme.len() - 1].has(Marks::HIDDEN);
             if !(rich && hidden && marks.has(Marks::HIDDEN)) {
                 cells.push(Cell::new(self.base + range.start + at, grapheme, marks));
             }
@@ -157,10 +165,21 @@ impl Layout<'_> {
 
     /// `rich` hides the line's markup; `pictures` adds rows for its images.
     pub fn rows(&self, line: Range<usize>, rich: bool, pictures: bool) -> Vec<Row> {
-        let mut rows = rich.then(|| self.table_rows(line.clone())).flatten().unwrap_or_else(|| self.text_rows(line.clone(), rich));
-        let images = self.markup.images.iter().filter(|(end, _)| pictures && line.start < *end && *end <= line.end);
+        let mut rows = rich
+            .then(|| self.table_rows(line.clone()))
+            .flatten()
+            .unwrap_or_else(|| self.text_rows(line.clone(), rich));
+        let images = self
+            .markup
+            .images
+            .iter()
+            .filter(|(end, _)| pictures && line.start < *end && *end <= line.end);
         for (_, address) in images {
-            let slice = |index| Row { end: self.base + line.end, picture: Some((address.clone(), index)), ..Row::default() };
+            let slice = |index| Row {
+                end: self.base + line.end,
+                picture: Some((address.clone(), index)),
+                ..Row::default()
+            };
             rows.extend((0..self.around.picture_rows(address, self.columns)).map(slice));
         }
         rows
@@ -168,7 +187,13 @@ impl Layout<'_> {
 
     /// What rows after the first start with: the quote bars, and space in place of the rest.
     pub fn hang(&self, prefix: &[Cell]) -> Vec<Cell> {
-        let blank = |cell: &Cell| if cell.text == "▎" { cell.clone() } else { Cell { text: " ".repeat(cell.width).into(), marks: Marks::NONE, ..*cell } };
+        let blank = |cell: &Cell| {
+            if cell.text == "▎" {
+                cell.clone()
+            } else {
+                Cell { text: " ".repeat(cell.width).into(), marks: Marks::NONE, ..*cell }
+            }
+        };
         prefix.iter().filter(|_| width(prefix) <= self.columns / 2).map(blank).collect()
     }
 
@@ -176,13 +201,27 @@ impl Layout<'_> {
         let cells = self.cells(line.clone(), rich);
         let content = self.base + line.start + Prefix::of(&self.text[line.clone()]).end;
         let hang = self.hang(&cells[..cells.partition_point(|cell| cell.at < content)]);
-        let code = self.markup.code.iter().find(|code| code.range.start <= line.end && line.start < code.range.end);
-        let code = code.map(|code| Code { range: self.base + code.range.start..self.base + code.range.end, ..code.clone() });
+        let code = self
+            .markup
+            .code
+            .iter()
+            .find(|code| code.range.start <= line.end && line.start < code.range.end);
+        let code = code.map(|code| Code {
+            range: self.base + code.range.start..self.base + code.range.end,
+            ..code.clone()
+        });
         let row = |part: Range<usize>| {
             let hang = if part.start == 0 { &[][..] } else { &hang };
             // The offset after a wrapped row is drawn on the next, so the cursor stops one short.
-            let end = if part.end == cells.len() { self.base + line.end } else { cells[part.end - 1].at };
-            Row { cells: [hang, &cells[part]].concat(), hang: hang.len(), end, code: code.clone(), picture: None }
+            let end =
+                if part.end == cells.len() { self.base + line.end } else { cells[part.end - 1].at };
+            Row {
+                cells: [hang, &cells[part]].concat(),
+                hang: hang.len(),
+                end,
+                code: code.clone(),
+                picture: None,
+            }
         };
         wrap(&cells, self.columns, self.columns - width(&hang)).into_iter().map(row).collect()
     }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::{BitOr, Range};
 
-use pulldown_cmark::{Alignment, BrokenLink, CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
+use pulldown_cmark::{
+    Alignment, BrokenLink, CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd,
+};
 
 use super::chunks::OpenFence;
 use super::layout::Code;
@@ -83,16 +85,24 @@ pub struct Markup {
 
 impl Markup {
     /// `is_defined` says whether a link label has a definition elsewhere in the note.
-    pub fn of(text: &str, fence: Option<&OpenFence>, is_defined: &mut dyn FnMut(&str) -> bool) -> Self {
+    pub fn of(
+        text: &str,
+        fence: Option<&OpenFence>,
+        is_defined: &mut dyn FnMut(&str) -> bool,
+    ) -> Self {
         if let Some(fence) = fence {
             let code = vec![Code { range: 0..text.len(), language: fence.language.clone() }];
             return Self { marks: vec![Marks::CODE_BLOCK; text.len()], code, ..Self::default() };
         }
         let mut markup = Self { marks: vec![Marks::MARKUP; text.len()], ..Self::default() };
         let friendly = chinese_friendly(text);
-        let resolve = |link: BrokenLink<'_>| is_defined(&link.reference).then(|| ("".into(), "".into()));
+        let resolve =
+            |link: BrokenLink<'_>| is_defined(&link.reference).then(|| ("".into(), "".into()));
         let mut in_code = false;
-        for (event, range) in Parser::new_with_broken_link_callback(&friendly, markdown_options(), Some(resolve)).into_offset_iter() {
+        for (event, range) in
+            Parser::new_with_broken_link_callback(&friendly, markdown_options(), Some(resolve))
+                .into_offset_iter()
+        {
             match event {
                 Event::Start(tag) => {
                     in_code = matches!(tag, Tag::CodeBlock(_));
@@ -102,15 +112,22 @@ impl Markup {
                 Event::Text(shown) => {
                     markup.content(range.clone());
                     if let Some(code) = markup.code.last_mut().filter(|_| in_code) {
-                        code.range = if code.range.is_empty() { range.start } else { code.range.start }..range.end;
-                    } else if text[range.clone()].starts_with('&') && *shown != friendly[range.clone()] {
+                        code.range =
+                            if code.range.is_empty() { range.start } else { code.range.start }
+                                ..range.end;
+                    } else if text[range.clone()].starts_with('&')
+                        && *shown != friendly[range.clone()]
+                    {
                         markup.swap(range, Swap::Text(shown.replace(char::is_control, " ")));
-                    } else if text[..range.start].ends_with('\\') && markup.marks[range.start - 1].has(Marks::MARKUP) {
+                    } else if text[..range.start].ends_with('\\')
+                        && markup.marks[range.start - 1].has(Marks::MARKUP)
+                    {
                         markup.add(range.start - 1..range.start, Marks::HIDDEN);
                     }
                 }
                 Event::Code(_) => {
-                    let ticks = text[range.clone()].bytes().take_while(|&byte| byte == b'`').count();
+                    let ticks =
+                        text[range.clone()].bytes().take_while(|&byte| byte == b'`').count();
                     markup.add(range.clone(), Marks::CODE | Marks::HIDDEN);
                     markup.content(range.start + ticks..range.end - ticks);
                 }
@@ -120,8 +137,13 @@ impl Markup {
                     markup.content(range);
                 }
                 Event::FootnoteReference(_) => markup.footnote(text, range.start),
-                Event::HardBreak => markup.add(range.start..motion::line_end(text, range.start).min(range.end), Marks::HIDDEN),
-                Event::Rule => markup.swap(range.start..motion::line_end(text, range.start), Swap::Rule),
+                Event::HardBreak => markup.add(
+                    range.start..motion::line_end(text, range.start).min(range.end),
+                    Marks::HIDDEN,
+                ),
+                Event::Rule => {
+                    markup.swap(range.start..motion::line_end(text, range.start), Swap::Rule)
+                }
                 Event::TaskListMarker(done) => markup.checkbox(text, range, done),
                 Event::End(_) | Event::SoftBreak => {}
             }
@@ -135,7 +157,9 @@ impl Markup {
     }
 
     fn content(&mut self, range: Range<usize>) {
-        self.marks[range].iter_mut().for_each(|old| *old = old.without(Marks::MARKUP | Marks::HIDDEN));
+        self.marks[range]
+            .iter_mut()
+            .for_each(|old| *old = old.without(Marks::MARKUP | Marks::HIDDEN));
     }
 
     fn swap(&mut self, range: Range<usize>, swap: Swap) {
@@ -153,7 +177,9 @@ impl Markup {
             Tag::Strikethrough => self.add(range, Marks::STRIKE | Marks::HIDDEN),
             Tag::Link { link_type, .. } => {
                 self.add(range.clone(), Marks::LINK | Marks::HIDDEN);
-                if link_type == (LinkType::WikiLink { has_pothole: false }) && range.end <= first_line.end {
+                if link_type == (LinkType::WikiLink { has_pothole: false })
+                    && range.end <= first_line.end
+                {
                     self.swap(range.start + 2..range.end - 2, Swap::WikiTitle);
                 } else if text[range.clone()].starts_with("[]") {
                     // With no text of its own, it would vanish.
@@ -169,7 +195,8 @@ impl Markup {
                 let title = if level == HeadingLevel::H1 { Marks::TITLE } else { Marks::NONE };
                 self.add(range.clone(), Marks::HEADING | Marks::HIDDEN | title);
                 let end = range.start + text[range.clone()].trim_end().len();
-                let underline = range.start + text[range.start..end].trim_end_matches(['=', '-']).len();
+                let underline =
+                    range.start + text[range.start..end].trim_end_matches(['=', '-']).len();
                 if end > first_line.end {
                     self.swap(underline..end, Swap::Rule);
                 }
@@ -190,12 +217,20 @@ impl Markup {
                 }
             }
             Tag::FootnoteDefinition(_) => self.footnote(text, range.start),
-            Tag::Table(alignments) => self.tables.push(Table { range, alignments, rows: Vec::new(), natural: Default::default() }),
+            Tag::Table(alignments) => self.tables.push(Table {
+                range,
+                alignments,
+                rows: Vec::new(),
+                natural: Default::default(),
+            }),
             Tag::TableHead | Tag::TableRow => {
                 if matches!(tag, Tag::TableHead) {
                     self.add(range.clone(), Marks::BOLD);
                 }
-                self.tables.last_mut().into_iter().for_each(|table| table.rows.push((range.clone(), Vec::new())));
+                self.tables
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|table| table.rows.push((range.clone(), Vec::new())));
             }
             Tag::TableCell => {
                 let row = self.tables.last_mut().and_then(|table| table.rows.last_mut());
@@ -216,8 +251,13 @@ impl Markup {
         let opener = block.len() - block.trim_start_matches(sign).len();
         self.swap(range.start..range.start + opener, Swap::Text("╭─ ".into()));
         let before_closer = block.trim_end_matches(sign);
-        if block.len() - before_closer.len() >= opener && before_closer.trim_end_matches([' ', '\t', '>']).ends_with('\n') {
-            self.swap(range.start + before_closer.len()..range.start + block.len(), Swap::Text("╰─".into()));
+        if block.len() - before_closer.len() >= opener
+            && before_closer.trim_end_matches([' ', '\t', '>']).ends_with('\n')
+        {
+            self.swap(
+                range.start + before_closer.len()..range.start + block.len(),
+                Swap::Text("╰─".into()),
+            );
         }
     }
 
@@ -231,7 +271,9 @@ impl Markup {
 
     /// `[^1]` shows as `[1]`.
     fn footnote(&mut self, text: &str, start: usize) {
-        let Some((open, close)) = text[start..].find("[^").zip(text[start..].find(']')) else { return };
+        let Some((open, close)) = text[start..].find("[^").zip(text[start..].find(']')) else {
+            return;
+        };
         self.add(start + open..start + close + 1, Marks::ACCENT);
         self.content(start + open..start + close + 1);
         self.add(start + open + 1..start + open + 2, Marks::MARKUP | Marks::HIDDEN);
@@ -240,11 +282,17 @@ impl Markup {
     /// `> [!NOTE]` shows as a label.
     fn callout(&mut self, text: &str, line: Range<usize>) {
         let rest = text[line.clone()].trim_start_matches([' ', '>']);
-        let name = rest.strip_prefix("[!").and_then(|rest| rest.split_once(']')).map(|(name, _)| name);
-        if let Some(name) = name.filter(|name| !name.is_empty() && name.chars().all(char::is_alphabetic)) {
+        let name =
+            rest.strip_prefix("[!").and_then(|rest| rest.split_once(']')).map(|(name, _)| name);
+        if let Some(name) =
+            name.filter(|name| !name.is_empty() && name.chars().all(char::is_alphabetic))
+        {
             let start = line.end - rest.len();
             self.add(start..line.end, Marks::ACCENT | Marks::BOLD);
-            self.swap(start..start + name.len() + 3, Swap::Text(format!("▸ {}", name.to_uppercase())));
+            self.swap(
+                start..start + name.len() + 3,
+                Swap::Text(format!("▸ {}", name.to_uppercase())),
+            );
         }
     }
 
@@ -273,14 +321,24 @@ impl Markup {
 fn chinese_friendly(text: &str) -> String {
     let mut copy = text.to_owned();
     let mut from = 0;
-    while let Some(start) = memchr::memchr2(b'*', b'~', &text.as_bytes()[from..]).map(|at| from + at) {
+    while let Some(start) =
+        memchr::memchr2(b'*', b'~', &text.as_bytes()[from..]).map(|at| from + at)
+    {
         from = text.len() - text[start..].trim_start_matches(['*', '~']).len();
-        let (Some(before), Some(after)) = (text[..start].chars().next_back(), text[from..].chars().next()) else { continue };
+        let (Some(before), Some(after)) =
+            (text[..start].chars().next_back(), text[from..].chars().next())
+        else {
+            continue;
+        };
         let sides = [(before, start - before.len_utf8()), (after, from)];
         let sign = sides.iter().find(|(c, _)| !c.is_alphanumeric() && !c.is_whitespace());
         match (sign, sides.iter().find(|(c, _)| c.is_alphanumeric())) {
-            (Some(&(sign, at)), Some(_)) if sign.len_utf8() == 3 => copy.replace_range(at..at + 3, "中"),
-            (Some(_), Some(&(letter, at))) if letter.len_utf8() == 3 => copy.replace_range(at..at + 3, "。"),
+            (Some(&(sign, at)), Some(_)) if sign.len_utf8() == 3 => {
+                copy.replace_range(at..at + 3, "中")
+            }
+            (Some(_), Some(&(letter, at))) if letter.len_utf8() == 3 => {
+                copy.replace_range(at..at + 3, "。")
+            }
             _ => {}
         }
     }

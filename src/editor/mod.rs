@@ -21,6 +21,7 @@ pub use buffer::Buffer;
 pub use layout::{Cell, Code, Plain, Row, Surroundings};
 pub use markup::Marks;
 pub use view::{Editor, Frame};
+pub use wrap::wrap_text;
 
 #[cfg(test)]
 mod tests;

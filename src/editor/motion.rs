@@ -9,7 +9,11 @@ pub fn left(text: &str, at: usize) -> usize {
 }
 
 pub fn right(text: &str, at: usize) -> usize {
-    GraphemeCursor::new(at, text.len(), true).next_boundary(text, 0).ok().flatten().unwrap_or(text.len())
+    GraphemeCursor::new(at, text.len(), true)
+        .next_boundary(text, 0)
+        .ok()
+        .flatten()
+        .unwrap_or(text.len())
 }
 
 fn is_boundary(text: &str, at: usize) -> bool {
@@ -45,6 +49,16 @@ pub fn next_line(text: &str, at: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |end| at + end + 1)
 }
 
+/// Where writing starts in a template: after an unfinished first line, or under the first heading.
+pub fn first_gap(text: &str, _: usize) -> usize {
+    let first = line_end(text, 0);
+    if text.starts_with('#') && !text[..first].ends_with(' ') {
+        line_end(text, next_line(text, next_line(text, 0)))
+    } else {
+        first
+    }
+}
+
 pub fn text_start(_: &str, _: usize) -> usize {
     0
 }
@@ -64,7 +78,11 @@ pub(super) enum Class {
 
 pub(super) fn class(c: char) -> Class {
     match c {
-        '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' | '〇' => Class::Han,
+        '\u{3040}'..='\u{30ff}'
+        | '\u{3400}'..='\u{9fff}'
+        | '\u{f900}'..='\u{faff}'
+        | '\u{20000}'..='\u{3ffff}'
+        | '〇' => Class::Han,
         _ if c.is_whitespace() => Class::Space,
         _ if c.is_alphanumeric() || matches!(c, '_' | '\u{300}'..='\u{36f}') => Class::Letter,
         _ => Class::Sign,
@@ -86,7 +104,11 @@ pub fn word_right(text: &str, at: usize) -> usize {
 /// The word that `at` is in or beside; empty if there is none.
 pub fn word_around(text: &str, at: usize) -> Range<usize> {
     let sides = [text[at..].chars().next(), text[..at].chars().next_back()];
-    let kind = sides.into_iter().flatten().map(class).find(|kind| matches!(kind, Class::Letter | Class::Han));
+    let kind = sides
+        .into_iter()
+        .flatten()
+        .map(class)
+        .find(|kind| matches!(kind, Class::Letter | Class::Han));
     let same = |c| Some(class(c)) == kind;
     text[..at].trim_end_matches(same).len()..text.len() - text[at..].trim_start_matches(same).len()
 }

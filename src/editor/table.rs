@@ -16,7 +16,11 @@ const NARROWEST: usize = 6;
 impl Layout<'_> {
     /// `None` if the line is not in a table, or has more cells than the table has columns.
     pub fn table_rows(&self, line: Range<usize>) -> Option<Vec<Row>> {
-        let table = self.markup.tables.iter().find(|table| table.range.start < line.end && line.start < table.range.end)?;
+        let table = self
+            .markup
+            .tables
+            .iter()
+            .find(|table| table.range.start < line.end && line.start < table.range.end)?;
         let text = &self.text[line.clone()];
         let indent = line.end - text.trim_start_matches([' ', '\t', '>']).len();
         let hang = self.hang(&self.cells(line.start..indent, true));
@@ -24,9 +28,14 @@ impl Layout<'_> {
         let widths = self.column_widths(table, room);
         let (at, end) = (self.base + indent, self.base + line.end);
         let frame = |text: &str| Cell::decoration(at, text, Marks::MARKUP).collect::<Vec<_>>();
-        let rows = match table.rows.iter().position(|(row, _)| row.start < line.end && line.start < row.end) {
+        let rows = match table
+            .rows
+            .iter()
+            .position(|(row, _)| row.start < line.end && line.start < row.end)
+        {
             None => {
-                let rules: Vec<String> = widths.unwrap_or(vec![room]).iter().map(|&width| "─".repeat(width)).collect();
+                let rules: Vec<String> =
+                    widths.unwrap_or(vec![room]).iter().map(|&width| "─".repeat(width)).collect();
                 vec![frame(&rules.join("─┼─"))]
             }
             Some(index) => {
@@ -42,7 +51,12 @@ impl Layout<'_> {
                 }
             }
         };
-        let row = |cells: Vec<Cell>| Row { cells: [&hang[..], &cells].concat(), hang: hang.len(), end, ..Row::default() };
+        let row = |cells: Vec<Cell>| Row {
+            cells: [&hang[..], &cells].concat(),
+            hang: hang.len(),
+            end,
+            ..Row::default()
+        };
         Some(rows.into_iter().map(row).collect())
     }
 
@@ -55,8 +69,14 @@ impl Layout<'_> {
     /// The widest columns give way first. `None` if they cannot fit side by side.
     fn column_widths<'t>(&self, table: &'t Table, room: usize) -> Option<Vec<usize>> {
         let natural = table.natural.get_or_init(|| {
-            let column = |index: usize| table.rows.iter().filter_map(move |(_, cells): &'t (_, Vec<_>)| cells.get(index));
-            (0..table.alignments.len()).map(|index| column(index).map(|cell| width(&self.cell(cell))).max().unwrap_or(0).max(1)).collect()
+            let column = |index: usize| {
+                table.rows.iter().filter_map(move |(_, cells): &'t (_, Vec<_>)| cells.get(index))
+            };
+            (0..table.alignments.len())
+                .map(|index| {
+                    column(index).map(|cell| width(&self.cell(cell))).max().unwrap_or(0).max(1)
+                })
+                .collect()
         });
         let room = room.checked_sub(GAP_WIDTH * natural.len().saturating_sub(1))?;
         let total = |cap: usize| natural.iter().map(|&width| width.min(cap)).sum::<usize>();
@@ -64,12 +84,23 @@ impl Layout<'_> {
         Some(natural.iter().map(|&width| width.min(cap)).collect())
     }
 
-    fn stacked(&self, table: &Table, index: usize, cells: Vec<Vec<Cell>>, room: usize, at: usize) -> Vec<Vec<Cell>> {
+    fn stacked(
+        &self,
+        table: &Table,
+        index: usize,
+        cells: Vec<Vec<Cell>>,
+        room: usize,
+        at: usize,
+    ) -> Vec<Vec<Cell>> {
         let mut rows = Vec::new();
         for (header, cell) in table.rows[0].1.iter().zip(cells) {
             let mut line = Vec::new();
             if index > 0 {
-                line.extend(self.cell(header).into_iter().map(|cell| Cell { at, marks: Marks::MARKUP, ..cell }));
+                line.extend(self.cell(header).into_iter().map(|cell| Cell {
+                    at,
+                    marks: Marks::MARKUP,
+                    ..cell
+                }));
                 line.extend(Cell::decoration(at, ": ", Marks::MARKUP));
             }
             line.extend(cell);
@@ -82,8 +113,14 @@ impl Layout<'_> {
     }
 }
 
-fn side_by_side(cells: &[Vec<Cell>], widths: &[usize], alignments: &[Alignment], at: usize) -> Vec<Vec<Cell>> {
-    let parts: Vec<_> = cells.iter().zip(widths).map(|(cell, &width)| wrap(cell, width, width)).collect();
+fn side_by_side(
+    cells: &[Vec<Cell>],
+    widths: &[usize],
+    alignments: &[Alignment],
+    at: usize,
+) -> Vec<Vec<Cell>> {
+    let parts: Vec<_> =
+        cells.iter().zip(widths).map(|(cell, &width)| wrap(cell, width, width)).collect();
     let row = |row: usize| {
         let mut out: Vec<Cell> = Vec::new();
         for (column, cell) in cells.iter().enumerate().take(widths.len()) {

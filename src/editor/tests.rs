@@ -40,7 +40,9 @@ fn edits(edit: impl Fn(&mut Editor), cases: &[(&str, &str)]) {
 
 fn rows(editor: &mut Editor, columns: usize) -> Vec<String> {
     editor.resize(columns + 1, 200);
-    let text = |row: &Row| row.cells.iter().map(|cell| &*cell.text).collect::<String>().trim_end().to_owned();
+    let text = |row: &Row| {
+        row.cells.iter().map(|cell| &*cell.text).collect::<String>().trim_end().to_owned()
+    };
     editor.frame(&Plain).rows.iter().map(text).collect()
 }
 
@@ -52,7 +54,13 @@ fn preview(text: &str) -> Editor {
 
 fn with_marks(text: &str, marks: Marks) -> String {
     let frame = preview(text).frame(&Plain);
-    frame.rows.iter().flat_map(|row| &row.cells).filter(|cell| cell.marks.has(marks)).map(|cell| &*cell.text).collect()
+    frame
+        .rows
+        .iter()
+        .flat_map(|row| &row.cells)
+        .filter(|cell| cell.marks.has(marks))
+        .map(|cell| &*cell.text)
+        .collect()
 }
 
 #[test]
@@ -60,7 +68,10 @@ fn chinese_fills_the_row_and_no_row_starts_with_a_comma() {
     for columns in 10..40 {
         let rows = rows(&mut editor(&format!("see {}", "连接池，".repeat(20))), columns);
         assert!(crate::text::width(&rows[0]) + 4 > columns, "{rows:?}");
-        assert!(rows.iter().all(|row| !row.starts_with('，') && crate::text::width(row) <= columns), "{rows:?}");
+        assert!(
+            rows.iter().all(|row| !row.starts_with('，') && crate::text::width(row) <= columns),
+            "{rows:?}"
+        );
     }
 }
 
@@ -77,13 +88,26 @@ fn down_moves_by_screen_row_and_keeps_its_column() {
         editor.move_rows(1, false, &Plain);
         marked(&editor)
     };
-    assert_eq!([down(), down(), down()], ["一二三四五六‸七八\nx\nabcdefg", "一二三四五六七八\nx‸\nabcdefg", "一二三四五六七八\nx\nabcd‸efg"]);
+    assert_eq!(
+        [down(), down(), down()],
+        [
+            "一二三四五六‸七八\nx\nabcdefg",
+            "一二三四五六七八\nx‸\nabcdefg",
+            "一二三四五六七八\nx\nabcd‸efg"
+        ]
+    );
 }
 
 #[test]
 fn erasing_takes_whole_graphemes_and_words() {
-    edits(|editor| editor.buffer.erase(motion::left), &[("a👩‍💻‸", "a‸"), ("a\r\n‸b", "a‸b"), ("a«bc»", "a‸")]);
-    edits(|editor| editor.buffer.erase(motion::word_left), &[("用redis‸连接", "用‸连接"), ("a foo_bar ‸", "a ‸")]);
+    edits(
+        |editor| editor.buffer.erase(motion::left),
+        &[("a👩‍💻‸", "a‸"), ("a\r\n‸b", "a‸b"), ("a«bc»", "a‸")],
+    );
+    edits(
+        |editor| editor.buffer.erase(motion::word_left),
+        &[("用redis‸连接", "用‸连接"), ("a foo_bar ‸", "a ‸")],
+    );
 }
 
 #[test]
@@ -108,57 +132,95 @@ fn outside_text_leaves_the_cursor_by_its_words() {
 
 #[test]
 fn enter_continues_lists_and_quotes_and_ends_empty_ones() {
-    edits(Editor::new_line, &[
-        ("- a‸", "- a\n- ‸"),
-        ("x\r\n  9) a‸b", "x\r\n  9) a\r\n  10) ‸b"),
-        ("> - [x] 完成‸", "> - [x] 完成\n> - [ ] ‸"),
-        ("- a\n- ‸", "- a\n‸"),
-        ("- a\n  - ‸", "- a\n- ‸"),
-        ("> > ‸", "> ‸"),
-        ("‸- a", "\n‸- a"),
-        ("```\n  - a‸\n```", "```\n  - a\n  ‸\n```"),
-    ]);
+    edits(
+        Editor::new_line,
+        &[
+            ("- a‸", "- a\n- ‸"),
+            ("x\r\n  9) a‸b", "x\r\n  9) a\r\n  10) ‸b"),
+            ("> - [x] 完成‸", "> - [x] 完成\n> - [ ] ‸"),
+            ("- a\n- ‸", "- a\n‸"),
+            ("- a\n  - ‸", "- a\n- ‸"),
+            ("> > ‸", "> ‸"),
+            ("‸- a", "\n‸- a"),
+            ("```\n  - a‸\n```", "```\n  - a\n  ‸\n```"),
+        ],
+    );
 }
 
 #[test]
 fn tab_nests_items_and_walks_table_cells() {
-    edits(|editor| assert!(editor.tab(true)), &[
-        ("- a\n- b‸", "- a\n  - b‸"),
-        ("1. a\n2. b‸", "1. a\n   1. b‸"),
-        ("> - a\n> - b‸", "> - a\n>   - b‸"),
-        ("x‸", "x\t‸"),
-        ("| a‸ | b |", "| a | b‸ |"),
-        ("| a | b‸ |\n|---|---|\n| 甲 | d |", "| a | b |\n|---|---|\n| 甲‸ | d |"),
-        ("| a | b‸ |", "| a | b |\n| ‸ |  |"),
-    ]);
-    edits(|editor| assert!(editor.tab(false)), &[("1. a\n   - b‸", "1. a\n- b‸"), ("| a | b |\n|-|-|\n| c‸ | d |", "| a | b‸ |\n|-|-|\n| c | d |")]);
+    edits(
+        |editor| assert!(editor.tab(true)),
+        &[
+            ("- a\n- b‸", "- a\n  - b‸"),
+            ("1. a\n2. b‸", "1. a\n   1. b‸"),
+            ("> - a\n> - b‸", "> - a\n>   - b‸"),
+            ("x‸", "x\t‸"),
+            ("| a‸ | b |", "| a | b‸ |"),
+            ("| a | b‸ |\n|---|---|\n| 甲 | d |", "| a | b |\n|---|---|\n| 甲‸ | d |"),
+            ("| a | b‸ |", "| a | b |\n| ‸ |  |"),
+        ],
+    );
+    edits(
+        |editor| assert!(editor.tab(false)),
+        &[
+            ("1. a\n   - b‸", "1. a\n- b‸"),
+            ("| a | b |\n|-|-|\n| c‸ | d |", "| a | b‸ |\n|-|-|\n| c | d |"),
+        ],
+    );
 }
 
 #[test]
 fn formatting_keys_toggle() {
-    edits(|editor| editor.buffer.toggle_inline("**"), &[("a «b »c", "a **«b»** c"), ("**b‸c**", "b‸c"), ("«**b**»", "«b»"), ("‸", "**‸**")]);
-    edits(|editor| editor.buffer.toggle_inline("*"), &[("**b‸c**", "***b‸c***"), ("***b‸c***", "**b‸c**")]);
-    edits(|editor| editor.buffer.toggle_checkbox(), &[("a‸", "- [ ] a‸"), ("- [ ] a‸", "- [x] a‸"), ("1. [x] a‸", "1. [ ] a‸")]);
-    edits(|editor| editor.buffer.cycle_heading(), &[("a‸", "# a‸"), ("# a‸", "## a‸"), ("### a‸", "a‸"), ("#tag‸", "# #tag‸")]);
-    edits(|editor| editor.buffer.make_link(), &[("«a»", "[a](‸)"), ("«http://a.b»", "[‸](http://a.b)")]);
-    edits(|editor| editor.buffer.paste(Raw::new("https://a.b/c")), &[("见«文档»", "见[文档](https://a.b/c)‸"), ("见‸", "见https://a.b/c‸")]);
+    edits(
+        |editor| editor.buffer.toggle_inline("**"),
+        &[("a «b »c", "a **«b»** c"), ("**b‸c**", "b‸c"), ("«**b**»", "«b»"), ("‸", "**‸**")],
+    );
+    edits(
+        |editor| editor.buffer.toggle_inline("*"),
+        &[("**b‸c**", "***b‸c***"), ("***b‸c***", "**b‸c**")],
+    );
+    edits(
+        |editor| editor.buffer.toggle_checkbox(),
+        &[("a‸", "- [ ] a‸"), ("- [ ] a‸", "- [x] a‸"), ("1. [x] a‸", "1. [ ] a‸")],
+    );
+    edits(
+        |editor| editor.buffer.cycle_heading(),
+        &[("a‸", "# a‸"), ("# a‸", "## a‸"), ("### a‸", "a‸"), ("#tag‸", "# #tag‸")],
+    );
+    edits(
+        |editor| editor.buffer.make_link(),
+        &[("«a»", "[a](‸)"), ("«http://a.b»", "[‸](http://a.b)")],
+    );
+    edits(
+        |editor| editor.buffer.paste(Raw::new("https://a.b/c")),
+        &[("见«文档»", "见[文档](https://a.b/c)‸"), ("见‸", "见https://a.b/c‸")],
+    );
 }
 
 #[test]
 fn undo_after_completing_a_link_restores_what_was_typed() {
-    let complete = |editor: &mut Editor| editor.buffer.complete_link(editor.buffer.link_opener().unwrap(), Raw::new("n-1"));
+    let complete = |editor: &mut Editor| {
+        editor.buffer.complete_link(editor.buffer.link_opener().unwrap(), Raw::new("n-1"))
+    };
     edits(complete, &[("见 [[‸", "见 [[n-1]]‸"), ("见【【‸】】。", "见[[n-1]]‸。")]);
 }
 
 #[test]
 fn one_key_wraps_and_unwraps_a_secret() {
-    edits(|editor| _ = editor.buffer.toggle_secret(), &[
-        ("a\npw: «x»\nb", "a\n```secret\npw: x\n```‸\nb"),
-        ("a\n‸```secret\npw: x\n```\nb", "a\npw: x‸\nb"),
-        ("«```sh\nx\n```»", "```secret\n ```sh\nx\n ```\n```‸"),
-        ("‸", "```secret\n‸\n```"),
-    ]);
-    edits(|editor| editor.buffer.mark_credentials(), &[("a\n密码是abc123\nb‸", "a\n```secret\n密码是abc123\n```\nb‸")]);
+    edits(
+        |editor| _ = editor.buffer.toggle_secret(),
+        &[
+            ("a\npw: «x»\nb", "a\n```secret\npw: x\n```‸\nb"),
+            ("a\n‸```secret\npw: x\n```\nb", "a\npw: x‸\nb"),
+            ("«```sh\nx\n```»", "```secret\n ```sh\nx\n ```\n```‸"),
+            ("‸", "```secret\n‸\n```"),
+        ],
+    );
+    edits(
+        |editor| editor.buffer.mark_credentials(),
+        &[("a\n密码是abc123\nb‸", "a\n```secret\n密码是abc123\n```\nb‸")],
+    );
 }
 
 #[test]
@@ -191,19 +253,42 @@ fn a_span_stays_open_while_it_is_typed() {
 
 #[test]
 fn replacing_all_is_one_undo_step_and_spares_secrets() {
-    let replace = |editor: &mut Editor| assert_eq!(Finder::new(Raw::new("npm")).unwrap().replace_all(&mut editor.buffer, Raw::new("$0")), 2);
+    let replace = |editor: &mut Editor| {
+        assert_eq!(
+            Finder::new(Raw::new("npm")).unwrap().replace_all(&mut editor.buffer, Raw::new("$0")),
+            2
+        )
+    };
     edits(replace, &[("NPM\n```secret\nnpm\n```\nnpm.", "$0\n```secret\nnpm\n```\n$0‸.")]);
 }
 
 #[test]
 fn chinese_characters_count_as_words() {
-    assert_eq!(Counts::of(Raw::new("## 用redis连接，don't - stop 👩‍💻")), Counts { words: 6, characters: 22 });
+    assert_eq!(
+        Counts::of(Raw::new("## 用redis连接，don't - stop 👩‍💻")),
+        Counts { words: 6, characters: 22 }
+    );
 }
 
 #[test]
 fn rich_mode_hides_markup_except_on_the_cursors_line() {
     let text = "# Title\n**b** *i* ~~s~~ `c` [l](http://x) [[w|alias]] \\* &amp;[^1]\n\n> [!NOTE]\n> > deep\n\n- [x] done\n  - in\n\n---\n```rust\nlet x;\n```\n<b>\x1b</b>";
-    let expected = ["Title", "b i s c l alias * &[1]", "", "▎ ▸ NOTE", "▎ ▎ deep", "", "☑ done", "  ◦ in", "", &"─".repeat(30), "╭─ rust", "let x;", "╰─", "<b>␛</b>"];
+    let expected = [
+        "Title",
+        "b i s c l alias * &[1]",
+        "",
+        "▎ ▸ NOTE",
+        "▎ ▎ deep",
+        "",
+        "☑ done",
+        "  ◦ in",
+        "",
+        &"─".repeat(30),
+        "╭─ rust",
+        "let x;",
+        "╰─",
+        "<b>␛</b>",
+    ];
     let mut editor = preview(text);
     assert_eq!(rows(&mut editor, 30), expected);
     editor.focused = true;
@@ -218,13 +303,24 @@ fn bold_works_beside_chinese_punctuation() {
 
 #[test]
 fn wrapped_items_and_quotes_hang() {
-    assert_eq!(rows(&mut preview("10. aaa bbb ccc\n\n> - aaa bbb ccc"), 12), ["10. aaa bbb", "    ccc", "", "▎ • aaa bbb", "▎   ccc"]);
+    assert_eq!(
+        rows(&mut preview("10. aaa bbb ccc\n\n> - aaa bbb ccc"), 12),
+        ["10. aaa bbb", "    ccc", "", "▎ • aaa bbb", "▎   ccc"]
+    );
 }
 
 #[test]
 fn tables_align_by_cell_width_and_fit_the_pane() {
     let text = "| 名称 | n |\n|---|--:|\n| **连接池**超时重试 | 100 |\n| a |";
-    assert_eq!(rows(&mut preview(text), 30), ["名称           │   n", "───────────────┼────", "连接池超时重试 │ 100", "a              │"]);
+    assert_eq!(
+        rows(&mut preview(text), 30),
+        [
+            "名称           │   n",
+            "───────────────┼────",
+            "连接池超时重试 │ 100",
+            "a              │"
+        ]
+    );
     assert_eq!(rows(&mut preview(text), 14)[2..4], ["连接池超 │ 100", "时重试   │"]);
     assert_eq!(rows(&mut preview(text), 10)[3..6], ["名称: 连接", "池超时重试", "n: 100"]);
 }
@@ -234,14 +330,59 @@ fn a_long_code_block_and_a_long_line_lose_nothing_where_they_are_cut() {
     let text = format!("```\n{}```\n{}\n**end**", "*a*\n\n".repeat(5000), "汉字，".repeat(9000));
     let mut editor = preview(&text);
     editor.resize(51, 20_000);
-    let shown: String = editor.frame(&Plain).rows.iter().flat_map(|row| &row.cells).map(|cell| &*cell.text).collect();
+    let shown: String = editor
+        .frame(&Plain)
+        .rows
+        .iter()
+        .flat_map(|row| &row.cells)
+        .map(|cell| &*cell.text)
+        .collect();
     assert_eq!((shown.matches("*a*").count(), shown.matches("汉字，").count()), (5000, 9000));
     assert!(shown.ends_with("，end"));
 }
 
 const PIECES: &[&str] = &[
-    "a", "word ", "中文", "，", "👩‍💻", "⚠️", "e\u{301}", "\u{200b}", "\n", "\n\n", "\r\n", "\r", "\t", "# ", "- ", "1. ", "> ", "- [ ] ", "**", "*", "`", "~~",
-    "```\n", "```secret\n", "| a | b |\n|-|-|\n", "|", "[[", "]]", "[x](y)", "![", "[^1]", "]: ", "[", "]", "---\n", "===\n", "&amp;", "\\", "<b>", "\x1b", "[!x]",
+    "a",
+    "word ",
+    "中文",
+    "，",
+    "👩‍💻",
+    "⚠️",
+    "e\u{301}",
+    "\u{200b}",
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\r",
+    "\t",
+    "# ",
+    "- ",
+    "1. ",
+    "> ",
+    "- [ ] ",
+    "**",
+    "*",
+    "`",
+    "~~",
+    "```\n",
+    "```secret\n",
+    "| a | b |\n|-|-|\n",
+    "|",
+    "[[",
+    "]]",
+    "[x](y)",
+    "![",
+    "[^1]",
+    "]: ",
+    "[",
+    "]",
+    "---\n",
+    "===\n",
+    "&amp;",
+    "\\",
+    "<b>",
+    "\x1b",
+    "[!x]",
 ];
 
 fn noise(rng: &mut fastrand::Rng, most: usize) -> String {
@@ -260,9 +401,19 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
         let mut editor = editor(&first);
         for _ in 0..60 {
             let (buffer, select) = (&mut editor.buffer, rng.bool());
-            let motions = [motion::left, motion::right, motion::word_left, motion::word_right, motion::line_start, motion::line_end];
+            let motions = [
+                motion::left,
+                motion::right,
+                motion::word_left,
+                motion::word_right,
+                motion::line_start,
+                motion::line_end,
+            ];
             match rng.usize(..20) {
-                0 => noise(&mut rng, 1).chars().filter(|c| !c.is_control()).for_each(|c| buffer.type_char(c)),
+                0 => noise(&mut rng, 1)
+                    .chars()
+                    .filter(|c| !c.is_control())
+                    .for_each(|c| buffer.type_char(c)),
                 1 => buffer.paste(Raw::new(&noise(&mut rng, 4))),
                 2 => buffer.erase(motions[rng.usize(..6)]),
                 3 => buffer.go(motions[rng.usize(..6)], select),
@@ -270,10 +421,18 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
                 5 => _ = buffer.undo(),
                 6 => _ = buffer.redo(),
                 7 => buffer.toggle_inline(["**", "*", "`"][rng.usize(..3)]),
-                8 => [Buffer::toggle_checkbox, Buffer::cycle_heading, Buffer::make_link, Buffer::cover, Buffer::select_word][rng.usize(..5)](buffer),
+                8 => [
+                    Buffer::toggle_checkbox,
+                    Buffer::cycle_heading,
+                    Buffer::make_link,
+                    Buffer::cover,
+                    Buffer::select_word,
+                ][rng.usize(..5)](buffer),
                 9 => _ = buffer.toggle_secret(),
                 10 => _ = buffer.reveal(),
-                11 => buffer.become_text(Raw::new(&format!("{}{}", noise(&mut rng, 2), buffer.text))),
+                11 => {
+                    buffer.become_text(Raw::new(&format!("{}{}", noise(&mut rng, 2), buffer.text)))
+                }
                 12 => editor.new_line(),
                 13 => _ = editor.tab(select),
                 14 => editor.move_rows([-9, -1, 1, 9][rng.usize(..4)], select, &Plain),
@@ -287,8 +446,18 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
                 }
             }
             let frame = editor.frame(&Plain);
-            assert!(frame.rows.iter().flat_map(|row| &row.cells).all(|cell| !cell.text.contains(char::is_control)));
-            assert_eq!(editor.buffer.secrets(), crate::secret::spans(&editor.buffer.text), "seed {seed}");
+            assert!(
+                frame
+                    .rows
+                    .iter()
+                    .flat_map(|row| &row.cells)
+                    .all(|cell| !cell.text.contains(char::is_control))
+            );
+            assert_eq!(
+                editor.buffer.secrets(),
+                crate::secret::spans(&editor.buffer.text),
+                "seed {seed}"
+            );
         }
         while editor.buffer.undo() {}
         assert_eq!(editor.buffer.text, first, "seed {seed}");

@@ -108,40 +108,79 @@ impl Editor {
 
     fn line(&mut self, at: usize, around: &dyn Surroundings) -> Line {
         let end_of_text = self.buffer.end();
-        let next = |text: &str, end: usize| (end < end_of_text).then(|| if text[end..].starts_with(['\r', '\n']) { motion::next_line(text, end) } else { end });
+        let next = |text: &str, end: usize| {
+            (end < end_of_text).then(|| {
+                if text[end..].starts_with(['\r', '\n']) {
+                    motion::next_line(text, end)
+                } else {
+                    end
+                }
+            })
+        };
         if let Some(span) = self.buffer.covered_at(at) {
-            let lines = self.buffer.text[span.clone()].matches('\n').count().saturating_sub(1).max(1);
-            let cells: Vec<Cell> = Cell::decoration(span.start, &around.cover(lines), Marks::SECRET).collect();
-            let row = |part: Range<usize>| Row { cells: cells[part].to_vec(), end: span.end, ..Row::default() };
+            let lines =
+                self.buffer.text[span.clone()].matches('\n').count().saturating_sub(1).max(1);
+            let cells: Vec<Cell> =
+                Cell::decoration(span.start, &around.cover(lines), Marks::SECRET).collect();
+            let row = |part: Range<usize>| Row {
+                cells: cells[part].to_vec(),
+                end: span.end,
+                ..Row::default()
+            };
             let rows = wrap(&cells, self.columns, self.columns).into_iter().map(row).collect();
             return Line { next: next(&self.buffer.text, span.end), range: span, rows };
         }
         let chunk = self.chunk(at);
         let (base, text) = (chunk.range.start, &self.buffer.text[chunk.range.clone()]);
-        let index = self.parsed.iter().position(|(known, _)| *known == chunk).unwrap_or_else(|| {
-            let mut is_defined = |label: &str| self.labels.get_or_insert_with(|| labels(&self.buffer.text)).contains(&label.to_lowercase());
-            let markup = Markup::of(text, chunk.fence.as_ref(), &mut is_defined);
-            self.parsed.truncate(7);
-            self.parsed.insert(0, (chunk.clone(), markup));
-            0
-        });
+        let index =
+            self.parsed.iter().position(|(known, _)| *known == chunk).unwrap_or_else(|| {
+                let mut is_defined = |label: &str| {
+                    self.labels
+                        .get_or_insert_with(|| labels(&self.buffer.text))
+                        .contains(&label.to_lowercase())
+                };
+                let markup = Markup::of(text, chunk.fence.as_ref(), &mut is_defined);
+                self.parsed.truncate(7);
+                self.parsed.insert(0, (chunk.clone(), markup));
+                0
+            });
         let line = motion::line_around(text, motion::snap(text, at - base));
-        let mut found = Line { range: base + line.start..base + line.end, next: next(&self.buffer.text, base + line.end), rows: Vec::new() };
+        let mut found = Line {
+            range: base + line.start..base + line.end,
+            next: next(&self.buffer.text, base + line.end),
+            rows: Vec::new(),
+        };
         let rich = self.rich && !(self.focused && found.holds(self.buffer.cursor()));
-        let layout = Layout { text, base, markup: &self.parsed[index].1, columns: self.columns, around };
+        let layout =
+            Layout { text, base, markup: &self.parsed[index].1, columns: self.columns, around };
         found.rows = layout.rows(line, rich, self.rich);
         if self.buffer.secret_at(found.range.start).is_some() {
-            found.rows.iter_mut().flat_map(|row| &mut row.cells).for_each(|cell| cell.marks = Marks::SECRET);
+            found
+                .rows
+                .iter_mut()
+                .flat_map(|row| &mut row.cells)
+                .for_each(|cell| cell.marks = Marks::SECRET);
         }
         found
     }
 
     fn line_before(&mut self, line: &Line, around: &dyn Surroundings) -> Option<Line> {
-        (line.range.start > 0).then(|| self.line(motion::left(&self.buffer.text, line.range.start).min(line.range.start - 1), around))
+        (line.range.start > 0).then(|| {
+            self.line(
+                motion::left(&self.buffer.text, line.range.start).min(line.range.start - 1),
+                around,
+            )
+        })
     }
 
     /// The row that is `rows` below or above one, or the nearest there is, and whether it was that far.
-    fn step(&mut self, mut line: Line, row: usize, rows: isize, around: &dyn Surroundings) -> (Line, usize, bool) {
+    fn step(
+        &mut self,
+        mut line: Line,
+        row: usize,
+        rows: isize,
+        around: &dyn Surroundings,
+    ) -> (Line, usize, bool) {
         let mut row = row as isize + rows;
         while row < 0 {
             let Some(before) = self.line_before(&line, around) else { return (line, 0, false) };
@@ -184,10 +223,19 @@ impl Editor {
         let start = line.range.start;
         let (mut line, mut row, mut reached) = self.step(line, row, rows, around);
         // A picture, and the further rows of a cover, hold no place for the cursor.
-        while reached && (line.rows[row].picture.is_some() || line.range.start == start && self.buffer.covered_at(start).is_some()) {
+        while reached
+            && (line.rows[row].picture.is_some()
+                || line.range.start == start && self.buffer.covered_at(start).is_some())
+        {
             (line, row, reached) = self.step(line, row, rows.signum(), around);
         }
-        let to = if reached { line.rows[row].offset_at(column) } else if rows < 0 { 0 } else { self.buffer.end() };
+        let to = if reached {
+            line.rows[row].offset_at(column)
+        } else if rows < 0 {
+            0
+        } else {
+            self.buffer.end()
+        };
         self.buffer.move_to(to, select);
         self.goal = Some((column, self.buffer.cursor()));
     }
@@ -196,7 +244,11 @@ impl Editor {
     pub fn offset_at(&mut self, column: usize, row: isize, around: &dyn Surroundings) -> usize {
         let (line, top) = self.top(around);
         let (line, row, reached) = self.step(line, top, row, around);
-        if reached || line.next.is_some() { line.rows[row].offset_at(column) } else { self.buffer.end() }
+        if reached || line.next.is_some() {
+            line.rows[row].offset_at(column)
+        } else {
+            self.buffer.end()
+        }
     }
 
     /// The link that the cursor is in or beside.
@@ -205,8 +257,15 @@ impl Editor {
         // Definitions may stand anywhere, so a note of usual size is read whole.
         let range = if self.buffer.end() < 1 << 18 { 0..self.buffer.end() } else { chunk.range };
         let found = links::links(Raw::new(&self.buffer.text[range.clone()])).into_iter();
-        let mut near = found.filter(|link| link.range.start + range.start <= at && at <= link.range.end + range.start);
+        let mut near = found.filter(|link| {
+            link.range.start + range.start <= at && at <= link.range.end + range.start
+        });
         near.next_back().filter(|_| self.buffer.covered_at(at).is_none())
+    }
+
+    /// Whether the line of `at` is drawn with its markup hidden.
+    pub fn shows_rich(&mut self, at: usize) -> bool {
+        self.rich && !(self.focused && self.line(at, &super::Plain).holds(self.buffer.cursor()))
     }
 
     /// Whether `at` is in a code block, where no writing aid applies.
@@ -223,8 +282,16 @@ impl Editor {
             let row = line.place(cursor).0;
             let above = (line.range.start, row) < (self.buffer.top, self.skipped);
             // After a jump, what surrounds the cursor matters on both sides.
-            let far = cursor.abs_diff(if above { frame.range.start } else { frame.range.end }) > 4 * self.columns && cursor < self.buffer.end();
-            let back = if far { self.height / 3 } else if above { 0 } else { self.height - 1 };
+            let far = cursor.abs_diff(if above { frame.range.start } else { frame.range.end })
+                > 4 * self.columns
+                && cursor < self.buffer.end();
+            let back = if far {
+                self.height / 3
+            } else if above {
+                0
+            } else {
+                self.height - 1
+            };
             self.scroll_from(line, row, -(back as isize), around);
             frame = self.rows(around);
         }
@@ -243,7 +310,10 @@ impl Editor {
         loop {
             if line.holds(self.buffer.cursor()) {
                 let (row, column) = line.place(self.buffer.cursor());
-                frame.cursor = (frame.rows.len() + row).checked_sub(skip).filter(|&row| row < self.height).map(|row| (column.min(self.columns), row));
+                frame.cursor = (frame.rows.len() + row)
+                    .checked_sub(skip)
+                    .filter(|&row| row < self.height)
+                    .map(|row| (column.min(self.columns), row));
             }
             frame.range.end = line.range.end;
             let room = self.height - frame.rows.len();
@@ -259,7 +329,10 @@ impl Editor {
 fn labels(text: &str) -> HashSet<String> {
     let label = |end: usize| {
         let before = &text[text.floor_char_boundary(end.saturating_sub(1000))..end];
-        before[motion::line_start(before, before.len())..].trim_start().strip_prefix('[').map(str::to_lowercase)
+        before[motion::line_start(before, before.len())..]
+            .trim_start()
+            .strip_prefix('[')
+            .map(str::to_lowercase)
     };
     memchr::memmem::find_iter(text.as_bytes(), "]:").filter_map(label).collect()
 }

@@ -5,6 +5,19 @@ use std::ops::Range;
 
 use super::layout::Cell;
 
+/// Wraps plain text, such as a message, with its control characters made visible.
+pub fn wrap_text(text: &str, columns: usize) -> Vec<String> {
+    let rows = text.split('\n').flat_map(|line| {
+        let cells: Vec<Cell> =
+            Cell::decoration(0, line.trim_end_matches('\r'), super::Marks::NONE).collect();
+        let parts = wrap(&cells, columns.max(1), columns.max(1)).into_iter();
+        parts.map(move |part| {
+            cells[part].iter().map(|cell| &*cell.text).collect::<String>().trim_end().to_owned()
+        })
+    });
+    rows.collect()
+}
+
 /// The cells of each row: `first` columns for the first row, `rest` for the others.
 /// One space may hang past the edge, so that no row starts with the space that ended the last.
 pub fn wrap(cells: &[Cell], first: usize, rest: usize) -> Vec<Range<usize>> {

@@ -237,6 +237,13 @@ impl Document {
         self.splice(self.text.len()..self.text.len(), body);
     }
 
+    /// Whether `body` is what [`Document::set_body`] would have to be given to change nothing.
+    pub fn has_body(&self, body: Raw<&str>) -> bool {
+        let own = self.body();
+        own.expose().trim_start_matches(['\r', '\n'])
+            == body.expose().trim_start_matches(['\r', '\n'])
+    }
+
     /// Adds lines at the end, in the file's own line ends.
     pub fn append(&mut self, more: Raw<&str>) {
         let end = self.line_end();

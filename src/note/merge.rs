@@ -65,11 +65,16 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
 }
 
 /// The runs of `old` that differ from `new`, each with the run of `new` that replaces it.
-pub fn differences(old: &[&str], new: &[&str]) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
+pub fn differences(
+    old: &[&str],
+    new: &[&str],
+) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
     // Past the deadline the diff is coarser, never wrong.
     let deadline = Some(Instant::now() + Duration::from_secs(1));
     let ops = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
-    ops.into_iter().filter(|op| op.tag() != DiffTag::Equal).map(|op| (op.old_range(), op.new_range()))
+    ops.into_iter()
+        .filter(|op| op.tag() != DiffTag::Equal)
+        .map(|op| (op.old_range(), op.new_range()))
 }
 
 /// [`differences`] as byte ranges, cut down to the characters that differ.
@@ -80,12 +85,20 @@ pub fn changes(old: Raw<&str>, new: Raw<&str>) -> Vec<(Range<usize>, Range<usize
         (old.start + start..old.end - end, new.start + start..new.end - end)
     };
     let (old, new) = narrow(0..texts[0].len(), 0..texts[1].len());
-    let lines = [&texts[0][old.clone()], &texts[1][new.clone()]].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let lines = [&texts[0][old.clone()], &texts[1][new.clone()]]
+        .map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let starts = [(&lines[0], old.start), (&lines[1], new.start)].map(|(lines, start)| {
-        lines.iter().chain(&[""]).scan(start, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect::<Vec<_>>()
+        lines
+            .iter()
+            .chain(&[""])
+            .scan(start, |at, line| Some(std::mem::replace(at, *at + line.len())))
+            .collect::<Vec<_>>()
     });
-    let bytes = |side: usize, lines: Range<usize>| starts[side][lines.start]..starts[side][lines.end];
-    differences(&lines[0], &lines[1]).map(|(old, new)| narrow(bytes(0, old), bytes(1, new))).collect()
+    let bytes =
+        |side: usize, lines: Range<usize>| starts[side][lines.start]..starts[side][lines.end];
+    differences(&lines[0], &lines[1])
+        .map(|(old, new)| narrow(bytes(0, old), bytes(1, new)))
+        .collect()
 }
 
 /// A run of base tokens that one side replaced.
@@ -106,7 +119,11 @@ fn combine<'a>(
     let base = &tokens[0];
     let mut hunks: Vec<Hunk> = Vec::new();
     for side in [1, 2] {
-        hunks.extend(differences(base, &tokens[side]).map(|(base, with)| Hunk { base, side, with }));
+        hunks.extend(differences(base, &tokens[side]).map(|(base, with)| Hunk {
+            base,
+            side,
+            with,
+        }));
     }
     hunks.sort_by_key(|hunk| (hunk.base.start, hunk.base.end));
     let (mut out, mut done, mut rest) = (String::new(), 0, &hunks[..]);
@@ -151,31 +168,56 @@ pub enum Keep {
     Both,
 }
 
-pub fn has_conflict(text: Raw<&str>) -> bool {
-    memchr::memmem::find(text.expose().as_bytes(), MINE.as_bytes()).is_some()
-        && resolve(text, Keep::Both).borrowed() != text
+/// Two versions of one place, between markers.
+pub struct Conflict {
+    range: Range<usize>,
+    /// Mine and theirs.
+    pub sides: [Range<usize>; 2],
 }
 
-/// Removes the markers of each complete conflict, and the side that is not kept.
-pub fn resolve(text: Raw<&str>, keep: Keep) -> Raw {
+pub fn has_conflict(text: Raw<&str>) -> bool {
+    first_conflict(text).is_some()
+}
+
+pub fn first_conflict(text: Raw<&str>) -> Option<Conflict> {
     let text = text.expose();
-    let (mut out, mut done) = (String::new(), 0);
-    let (mut open, mut between) = (None, None);
+    let from = text[..memchr::memmem::find(text.as_bytes(), MINE.as_bytes())?]
+        .rfind('\n')
+        .map_or(0, |end| end + 1);
     let after = |at: usize| text[at..].find('\n').map_or(text.len(), |end| at + end + 1);
-    for (at, line) in text::lines(text) {
+    let (mut open, mut between) = (None, None);
+    for (at, line) in text::lines(&text[from..]).map(|(at, line)| (from + at, line)) {
         match (line, open, between) {
             (MINE, ..) => (open, between) = (Some(at), None),
             (BETWEEN, Some(_), None) => between = Some(at),
             (THEIRS, Some(start), Some(middle)) => {
-                out += &text[done..start];
-                out += if keep == Keep::Theirs { "" } else { &text[after(start)..middle] };
-                out += if keep == Keep::Mine { "" } else { &text[after(middle)..at] };
-                (done, open, between) = (after(at), None, None);
+                return Some(Conflict {
+                    range: start..after(at),
+                    sides: [after(start)..middle, after(middle)..at],
+                });
             }
             _ => {}
         }
     }
-    (out + &text[done..]).into()
+    None
+}
+
+impl Conflict {
+    /// The text without this conflict's markers, and without the side that is not kept.
+    pub fn resolve(&self, text: Raw<&str>, keep: Keep) -> Raw {
+        let text = text.expose();
+        let side = |index: usize, dropped_by: Keep| {
+            if keep == dropped_by { "" } else { &text[self.sides[index].clone()] }
+        };
+        [
+            &text[..self.range.start],
+            side(0, Keep::Theirs),
+            side(1, Keep::Mine),
+            &text[self.range.end..],
+        ]
+        .concat()
+        .into()
+    }
 }
 
 #[cfg(test)]
@@ -209,7 +251,9 @@ mod tests {
     fn edits_of_the_same_word_both_survive_until_one_is_chosen() {
         let (text, conflict) = merged("x\nuse npm\n", "x\nuse pnpm\n", "x\nuse yarn\n");
         assert!(conflict && has_conflict(Raw::new(&text)));
-        let kept = |keep| resolve(Raw::new(&text), keep).into_exposed();
+        let kept = |keep| {
+            first_conflict(Raw::new(&text)).unwrap().resolve(Raw::new(&text), keep).into_exposed()
+        };
         assert_eq!(kept(Keep::Mine), "x\nuse pnpm\n");
         assert_eq!(kept(Keep::Theirs), "x\nuse yarn\n");
         assert_eq!(kept(Keep::Both), "x\nuse pnpm\nuse yarn\n");

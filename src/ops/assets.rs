@@ -46,15 +46,6 @@ impl AssetRow {
     }
 }
 
-/// A size as people read it: `812 B`, `1.4 MiB`.
-pub fn file_size(bytes: u64) -> Masked {
-    scrub(match bytes {
-        0..1024 => format!("{bytes} B"),
-        1024..1_048_064 => format!("{:.0} KiB", bytes as f64 / 1024.0),
-        _ => format!("{:.1} MiB", bytes as f64 / 1024.0 / 1024.0),
-    })
-}
-
 /// Whether an address has the form of an attached image's.
 pub fn is_asset_address(address: &str) -> bool {
     name_in(address).is_some()
@@ -80,10 +71,15 @@ impl Notebook {
         let stamp = chrono::Local::now().format("%Y%m%d-%H%M%S").to_string();
         let name = self.store.add_asset(&stamp, stem, kept.extension(), &kept.bytes)?;
         let (before, after) = (original.bytes.len(), kept.bytes.len());
-        let size = file_size(after as u64);
+        let size = text::byte_size(after as u64);
         let message = if smaller.is_some() {
             let percent = (before - after) * 100 / before;
-            t!("image-shrunk", before = file_size(before as u64), size = size, percent = percent)
+            t!(
+                "image-shrunk",
+                before = text::byte_size(before as u64),
+                size = size,
+                percent = percent
+            )
         } else {
             t!("image-attached", size = size)
         };

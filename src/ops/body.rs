@@ -86,6 +86,11 @@ impl Notebook {
         self.drafts.discard(name);
     }
 
+    /// Removes what is left of drafts that have been saved.
+    pub fn tidy_drafts(&self) {
+        self.drafts.tidy();
+    }
+
     /// Takes over the drafts that earlier runs of the app left.
     pub fn adopt_drafts(&self) -> Vec<Draft> {
         self.drafts.adopt()

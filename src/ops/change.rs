@@ -3,7 +3,7 @@
 use super::{Notebook, Origin};
 use crate::error;
 use crate::error::Result;
-use crate::note::{self, Document, Key, Role, Scope};
+use crate::note::{Document, Key, Role, Scope};
 use crate::secret::Raw;
 
 /// What is `None` or empty stays as it is.
@@ -66,7 +66,7 @@ impl Notebook {
             );
             self.apply(change, note)?;
             if body.is_none() {
-                note.set_body(note::template(&note.kind()).borrowed());
+                note.set_body(self.template(&note.kind())?.borrowed());
             }
             Ok(())
         };

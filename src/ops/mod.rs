@@ -1,13 +1,17 @@
 //! Every operation, written once. The app, the commands and the agent's tools only call these.
 
+mod assets;
 mod body;
 mod capture;
 mod change;
+mod desktop;
 mod dsh;
 mod find;
 mod folders;
 mod inject;
+mod links;
 mod live;
+mod versions;
 mod view;
 mod write;
 
@@ -15,18 +19,26 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+pub use assets::{AssetRow, Attached, StoredImage, is_asset_address};
 pub use body::Edited;
 pub use capture::{Captured, Origin};
 pub use change::{Change, Changed, Undo};
+pub use desktop::Clip;
 pub use dsh::{DshStatus, SessionRow};
 pub use find::{Filter, Found, Hit};
 pub use folders::FolderRow;
 pub use inject::Audience;
+pub use links::{LinkRow, Links, Resolved, complete_link, resolve_links};
 pub use live::{Live, Update};
+pub use versions::{DiffLine, Version, VersionRow};
 pub use view::{Listing, NoteView, One};
 
 pub use crate::config::{Config, KeyTable, Places};
 pub use crate::index::{Catalog, Entry, Flag, Progress};
+pub use crate::media::clipboard::copy_to_clipboard;
+pub use crate::media::dropped::dropped_images;
+pub use crate::media::picture::{png, scaled};
+pub use crate::media::viewer::open_web;
 pub use crate::store::drafts::Draft;
 pub use crate::store::read_text;
 
@@ -115,6 +127,38 @@ impl Notebook {
     /// The user's own theme of this name, from the `themes` folder beside `config.toml`.
     pub fn user_theme<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         read_toml(&self.places.config.join("themes").join(format!("{name}.toml")))
+    }
+
+    /// What a new note of this kind starts with: `templates/<kind>.md` beside `config.toml`, or ours.
+    pub fn template(&self, kind: &str) -> Result<crate::secret::Raw> {
+        use crate::error::At;
+        let path = self.places.config.join("templates").join(format!("{kind}.md"));
+        let own = crate::note::KINDS
+            .contains(&kind)
+            .then(|| std::fs::File::open(&path).at_optional(&path))
+            .transpose()?
+            .flatten();
+        own.map_or_else(|| Ok(crate::note::template(kind)), |file| read_text(file, &path))
+    }
+
+    /// Whether to point out likely credentials. Masking does not depend on it.
+    pub fn hints_at_credentials(&self) -> bool {
+        self.store.settings().unwrap_or_default().secret_hints()
+    }
+
+    pub fn user_themes(&self) -> Vec<String> {
+        let files =
+            std::fs::read_dir(self.places.config.join("themes")).into_iter().flatten().flatten();
+        let mut names: Vec<String> = files
+            .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned()))
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// A path that the user typed, with `~` as the home directory.
+    pub fn expand(&self, path: &Path) -> PathBuf {
+        self.places.expand(path)
     }
 
     fn cache(&self) -> Cache {

@@ -42,7 +42,10 @@ impl Notebook {
             if self.store.create(lock, &note)? {
                 let sitting = Sitting { wrote: note.revision(), at: now(), own_snapshot: None };
                 // An empty start is not worth a snapshot; captured words are.
-                if note.body() == crate::note::template(&note.kind()).borrowed() {
+                if self
+                    .template(&note.kind())
+                    .is_ok_and(|template| note.body() == template.borrowed())
+                {
                     self.sittings().insert(note.name().to_owned(), sitting);
                 }
                 return Ok(note);

@@ -45,6 +45,11 @@ impl<T: AsRef<str>> Raw<T> {
         self.expose().trim().is_empty()
     }
 
+    /// A quick test of whether a text is worth masking and looking at.
+    pub fn matches(&self, pattern: &regex::Regex) -> bool {
+        pattern.is_match(self.expose())
+    }
+
     /// Whether masking this text as a sensitive note's would hide a value outside its spans.
     pub fn holds_credential(&self) -> bool {
         let text = self.expose();
@@ -195,6 +200,25 @@ impl Mask<'_> {
         Masked(out)
     }
 
+    /// Masks an earlier version of `current`, and in it the lines that `current` keeps in spans.
+    pub fn earlier_text(self, earlier: Raw<&str>, current: Raw<&str>) -> Masked {
+        let inside = spans(current.0).into_iter().flat_map(|span| current.0[span].lines());
+        let secret: foldhash::HashSet<&str> =
+            inside.filter(|line| Fence::parse(line).is_none()).map(str::trim).collect();
+        let hide = |line: &str| match line.trim() {
+            content if content.is_empty() || !secret.contains(content) => line.to_owned(),
+            content => line.replace(content, rules::STARS),
+        };
+        self.value(&earlier.0.split_inclusive('\n').map(hide).collect::<String>())
+    }
+
+    /// Masks whole lines of a text, which may lie within a span that opens before them.
+    pub fn part(self, whole: Raw<&str>, lines: Range<usize>) -> Masked {
+        let cut =
+            spans(whole.0).iter().any(|span| span.start < lines.start && lines.start < span.end);
+        if cut { Masked::literal(rules::STARS) } else { self.value(&whole.0[lines]) }
+    }
+
     /// Masks a header value such as a tag.
     pub fn value(self, text: &str) -> Masked {
         self.text(Raw(text))
@@ -238,7 +262,7 @@ pub fn span_count(raw: Raw<&str>) -> usize {
 }
 
 /// The gaps before, between and after sorted `ranges`: always one more than there are ranges.
-fn outside(ranges: &[Range<usize>], len: usize) -> impl Iterator<Item = Range<usize>> {
+pub fn outside(ranges: &[Range<usize>], len: usize) -> impl Iterator<Item = Range<usize>> {
     let starts = [0].into_iter().chain(ranges.iter().map(|range| range.end));
     let ends = ranges.iter().map(|range| range.start).chain([len]);
     starts.zip(ends).map(|(start, end)| start..end)

@@ -132,10 +132,9 @@ impl Drafts {
         }
         drafts
     }
-}
 
-impl Drop for Drafts {
-    fn drop(&mut self) {
+    /// Removes the folders that hold no draft.
+    pub fn tidy(&self) {
         for (folder, _) in
             self.held().iter().filter(|(folder, _)| draft_files(folder).next().is_none())
         {

@@ -44,6 +44,10 @@ impl Settings {
         self.number("injectBudgetChars").filter(|&budget| budget > 0)
     }
 
+    pub fn secret_hints(&self) -> bool {
+        self.0.get("secretDetect").is_none_or(|detect| detect["enabled"] != false)
+    }
+
     pub fn max_folder_depth(&self) -> Option<usize> {
         Some(self.number("maxFolderDepth").unwrap_or(3)).filter(|&depth| depth > 0)
     }

@@ -1,5 +1,6 @@
 //! The folder of note files: reading, locking and replacing them.
 
+pub mod assets;
 pub mod atomic;
 pub mod drafts;
 pub mod json;

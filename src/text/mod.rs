@@ -112,6 +112,15 @@ pub fn common_ends(a: &str, b: &str) -> (usize, usize) {
     (start, a.len() - a.ceil_char_boundary(a.len() - end))
 }
 
+/// Such as `512 B` or `1.5 KB`.
+pub fn byte_size(bytes: u64) -> String {
+    match bytes {
+        ..1000 => format!("{bytes} B"),
+        1000..999_950 => format!("{:.1} KB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
 /// Sorts ranges and joins those that touch.
 pub fn union(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);

@@ -33,6 +33,20 @@ error-no-terminal = The app needs a terminal. For commands, see `dsh-notes --hel
 error-editor = The editor `{ $editor }` failed: { $cause }. Check $VISUAL and $EDITOR.
 error-rescued = { $cause } Your text is kept in { $path }
 error-watch = Outside changes cannot be watched ({ $cause }). They show after a reload.
+error-no-version = { $note } has no version { $version }. See: dsh-notes history { $note }
+error-bad-key = “{ $name }” under [keys] in config.toml is not a known place, action or key, so it is ignored.
+error-bad-theme = The theme “{ $theme }” has a problem with “{ $name }”. Check its name and its file.
+error-unsaved = Some text could not be saved anywhere. Here it is, masked:
+
+## Links and versions
+
+no-links = No links yet. Type [[ in a note to make one.
+no-versions = No earlier versions yet. One is kept each time you come back and change the note.
+links-use-old-title =
+    { $count ->
+        [one] 1 note links here by the old title. Update it?
+       *[other] { $count } notes link here by the old title. Update them?
+    }
 
 ## The store
 

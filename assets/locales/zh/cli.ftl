@@ -6,6 +6,8 @@ cli-conflict = 别人也改了同一处文字。两个版本都在 { $id } 里�
 cli-credential = 这看起来是凭据。打码命令：dsh-notes set { $id } --sensitive
 cli-more = 共 { $count } 条，已显示 { $shown } 条；--limit 0 显示全部。
 cli-nothing = 没有找到笔记。记一条试试：dsh-notes capture "随便写点什么"
+cli-restored = 已恢复。撤销命令：dsh-notes history { $id } --restore 1
+cli-links-kept = 这些笔记里的链接仍在使用旧标题（改名时加 --yes 可一并更新）：{ $ids }
 
 ## --help。英文原文是 src/cli 里的文档注释。
 
@@ -69,3 +71,8 @@ help-dsh = 接入 DSH、断开或检查连接
 help-dsh-install = 把桥接插件加入 DSH
 help-dsh-uninstall = 从 DSH 移除桥接插件
 help-dsh-status = 检查桥接插件是否正常
+help-history = 列出笔记的历史版本，或查看、比较、恢复其中一个
+help-history-show = 输出第 N 个版本（打码）；1 是最新的
+help-history-diff = 输出第 N 个版本之后的改动
+help-history-restore = 恢复第 N 个版本的正文
+help-links = 列出笔记的链接和反向链接

@@ -33,6 +33,16 @@ error-no-terminal = 界面需要终端。命令用法见 `dsh-notes --help`。
 error-editor = 编辑器 `{ $editor }` 运行失败：{ $cause }。请检查 $VISUAL 和 $EDITOR。
 error-rescued = { $cause } 你的文字保存在 { $path }
 error-watch = 无法监视外部修改（{ $cause }）。重新加载后才会显示。
+error-no-version = { $note } 没有第 { $version } 个版本。查看命令：dsh-notes history { $note }
+error-bad-key = config.toml 的 [keys] 里，“{ $name }”不是已知的位置、操作或按键，已忽略。
+error-bad-theme = 主题“{ $theme }”的“{ $name }”有问题。请检查名称和主题文件。
+error-unsaved = 有些文字无处保存。内容如下（已打码）：
+
+## 链接和版本
+
+no-links = 还没有链接。在笔记里输入 [[ 或【【即可添加。
+no-versions = 还没有历史版本。每次回来修改笔记都会留下一个。
+links-use-old-title = 有 { $count } 条笔记用旧标题链接到这里。要更新吗？
 
 ## 笔记库
 

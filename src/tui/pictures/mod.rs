@@ -144,19 +144,21 @@ impl Pictures {
     }
 
     /// The escape sequences that bring real pixels in line with `frame`, to be sent once a frame
-    /// after its cells. They move the cursor. `cleared` says that the screen was wiped before it.
-    pub fn pixels(&self, frame: &Buffer, cleared: bool) -> String {
+    /// after its cells, of which those in the rows `painted` were written. They move the cursor.
+    pub fn pixels(&self, frame: &Buffer, painted: &[u16]) -> String {
         let Some(protocol) = self.protocol else { return String::new() };
         let mut state = lock(&self.state);
         let mut now = std::mem::take(&mut state.placed);
         // Pixels would hide a dialog that was drawn over them.
         now.retain(|placed| placed.picture.is_intact(placed.slice, placed.area, frame));
         let before = std::mem::replace(&mut state.shown, now);
-        if cleared {
-            protocol.update(&before, &[]) + &protocol.update(&[], &state.shown)
-        } else {
-            protocol.update(&before, &state.shown)
-        }
+        protocol.update(&before, &state.shown, painted)
+    }
+
+    /// What to send along with wiping the screen, after which every picture is sent anew.
+    pub fn wipe(&self) -> String {
+        let shown = std::mem::take(&mut lock(&self.state).shown);
+        self.protocol.map(|protocol| protocol.update(&shown, &[], &[])).unwrap_or_default()
     }
 
     fn request(&self, state: &mut State, address: &str, columns: usize) {

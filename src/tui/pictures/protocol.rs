@@ -61,30 +61,40 @@ impl Protocol {
         })
     }
 
-    /// What turns a screen that shows the rows `before` into one that shows the rows `now`.
-    pub(super) fn update(self, before: &[Placed], now: &[Placed]) -> String {
-        let mut out = String::new();
-        // Elsewhere, text that is written over pixels removes them.
+    /// What turns a screen that showed the rows `before` into one that shows the rows `now`, after
+    /// text was written to the screen rows `painted`.
+    pub(super) fn update(self, before: &[Placed], now: &[Placed], painted: &[u16]) -> String {
         if self == Self::Kitty {
-            for gone in before.iter().filter(|row| !now.contains(row)) {
-                // A capital letter frees the data too; a row that only moves keeps it.
-                let what = if has_same_row(now, gone) { 'i' } else { 'I' };
-                out += &format!("\x1b_Ga=d,d={what},{},q=2\x1b\\", kitty_ids(gone));
-            }
+            return kitty_update(before, now);
         }
-        for (index, new) in now.iter().enumerate().filter(|(_, row)| !before.contains(row)) {
-            out += &format!("\x1b[{};{}H", new.area.y + 1, new.area.x + 1);
-            if self != Self::Kitty {
-                out += new.picture.encoded_row(new.slice);
-                continue;
-            }
-            if !has_same_row(before, new) && !has_same_row(&now[..index], new) {
-                kitty_upload(new, &mut out);
-            }
-            out += &format!("\x1b_Ga=p,{},c={},r=1,C=1,q=2\x1b\\", kitty_ids(new), new.area.width);
-        }
-        out
+        // Text removes the pixels that it is written over, so there is nothing to delete.
+        let missing = |row: &&Placed| !before.contains(row) || painted.contains(&row.area.y);
+        now.iter()
+            .filter(missing)
+            .map(|row| go_to(row) + row.picture.encoded_row(row.slice))
+            .collect()
     }
+}
+
+fn go_to(row: &Placed) -> String {
+    format!("\x1b[{};{}H", row.area.y + 1, row.area.x + 1)
+}
+
+fn kitty_update(before: &[Placed], now: &[Placed]) -> String {
+    let mut out = String::new();
+    for gone in before.iter().filter(|row| !now.contains(row)) {
+        // A capital letter frees the data too; a row that only moves keeps it.
+        let what = if has_same_row(now, gone) { 'i' } else { 'I' };
+        out += &format!("\x1b_Ga=d,d={what},{},q=2\x1b\\", kitty_ids(gone));
+    }
+    for (index, new) in now.iter().enumerate().filter(|(_, row)| !before.contains(row)) {
+        if !has_same_row(before, new) && !has_same_row(&now[..index], new) {
+            kitty_upload(new, &mut out);
+        }
+        out += &go_to(new);
+        out += &format!("\x1b_Ga=p,{},c={},r=1,C=1,q=2\x1b\\", kitty_ids(new), new.area.width);
+    }
+    out
 }
 
 fn has_same_row(rows: &[Placed], row: &Placed) -> bool {

@@ -1,0 +1,115 @@
+//! A note's earlier versions.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use similar::{ChangeTag, TextDiff};
+
+use super::{Edited, Notebook, read_text};
+use crate::error::{At, Result};
+use crate::note::{Document, time};
+use crate::secret::{Mask, Masked, scrub};
+use crate::{history, outbound};
+
+#[derive(Clone)]
+pub struct Version {
+    path: PathBuf,
+    /// When it was replaced.
+    pub time: i64,
+    pub bytes: u64,
+}
+
+outbound! {
+    pub struct VersionRow {
+        /// 1 is the newest.
+        pub version: usize,
+        pub time: Masked,
+        pub bytes: u64,
+    }
+
+    pub struct DiffLine {
+        /// `-` for a line only in the old version, `+` only in the current, `@` for lines left out.
+        pub sign: Masked,
+        pub text: Masked,
+    }
+}
+
+impl Version {
+    pub fn row(&self, version: usize) -> VersionRow {
+        VersionRow { version, time: scrub(time::format(self.time)), bytes: self.bytes }
+    }
+
+    fn read(&self, name: &str) -> Result<Document> {
+        Document::parse(name, read_text(File::open(&self.path).at(&self.path)?, &self.path)?)
+    }
+
+    /// Both bodies, masked alike. What is secret now is hidden in the old one too, even if it was
+    /// not yet marked then.
+    fn masked(&self, current: &Document) -> Result<[Masked; 2]> {
+        let old = self.read(current.name())?;
+        let mask = Mask {
+            id: current.name(),
+            sensitive: old.mask().sensitive || current.mask().sensitive,
+        };
+        Ok([mask.earlier_text(old.body(), current.body()), mask.text(current.body())])
+    }
+
+    pub fn masked_body(&self, current: &Document) -> Result<Masked> {
+        self.masked(current).map(|[old, _]| old)
+    }
+
+    /// What has changed in the body from this version to `current`.
+    pub fn diff(&self, current: &Document) -> Result<Vec<DiffLine>> {
+        let [old, new] = self.masked(current)?;
+        let diff = TextDiff::configure()
+            .timeout(std::time::Duration::from_secs(1))
+            .diff_lines(&*old, &*new);
+        let mut lines = Vec::new();
+        for group in diff.grouped_ops(2) {
+            if group.first().is_some_and(|op| op.old_range().start > 0) {
+                lines.push(DiffLine { sign: Masked::literal("@"), text: Masked::literal("…") });
+            }
+            lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
+                DiffLine {
+                    sign: Masked::literal(match change.tag() {
+                        ChangeTag::Delete => "-",
+                        ChangeTag::Insert => "+",
+                        ChangeTag::Equal => " ",
+                    }),
+                    text: old.map(|_| change.value().trim_end_matches(['\r', '\n']).to_owned()),
+                }
+            }));
+        }
+        Ok(lines)
+    }
+}
+
+impl Notebook {
+    /// Newest first.
+    pub fn versions(&self, name: &str) -> Vec<Version> {
+        let version = |snapshot: history::Snapshot| Version {
+            path: snapshot.path,
+            time: snapshot.time,
+            bytes: snapshot.bytes,
+        };
+        history::snapshots(&self.store, name).into_iter().map(version).collect()
+    }
+
+    /// Brings back a version's body. What it replaces becomes the newest version.
+    pub fn restore_version(&self, name: &str, version: &Version) -> Result<Edited> {
+        let old = version.read(name)?;
+        self.end_sitting(name);
+        let restored = self.modify(name, |note| {
+            note.set_body(old.body());
+            // Values that were masked then must not come back bare.
+            note.set_flag(
+                crate::note::Key::Sensitive,
+                note.flag(crate::note::Key::Sensitive)
+                    || old.flag(crate::note::Key::Sensitive) && old.body().holds_credential(),
+            );
+            Ok(())
+        });
+        self.end_sitting(name);
+        restored
+    }
+}

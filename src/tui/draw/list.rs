@@ -1,0 +1,185 @@
+//! The left pane: the tree, or search and its hits.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::{Canvas, keep_in_view, take_rows};
+use crate::editor::wrap_text;
+use crate::ops::{Entry, Flag};
+use crate::query::{Query, Rank};
+use crate::tui::app::{App, Focus};
+use crate::tui::mouse::Target;
+use crate::tui::search::Search;
+use crate::tui::tree::{Key, Tree};
+use crate::{t, text};
+
+pub fn kind_mark(kind: &str, status: &str) -> &'static str {
+    match kind {
+        "todo" if status == "resolved" => "☑",
+        "todo" => "☐",
+        "decision" => "✦",
+        "link" => "→",
+        "quote" => "❝",
+        "log" => "≡",
+        "sys" => "¤",
+        _ => "·",
+    }
+}
+
+pub fn draw(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
+    app.page = area.height.into();
+    canvas.target(area, Target::List);
+    let focused = matches!(app.focus, Focus::List);
+    let selected = if focused { canvas.theme.selected } else { canvas.theme.selected_inactive };
+    match &mut app.search {
+        Some(search) => hits(canvas, area, search, selected, focused),
+        None => tree(canvas, area, &mut app.tree, selected),
+    }
+}
+
+fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Style) {
+    let (theme, height) = (canvas.theme, usize::from(area.height));
+    // A few rows stay in sight on either side of the selection.
+    let margin = (height / 5).min(4);
+    for row in [
+        (tree.selected + margin).min(tree.rows.len().saturating_sub(1)),
+        tree.selected.saturating_sub(margin),
+    ] {
+        tree.top = keep_in_view(tree.top, row, height, tree.rows.len());
+    }
+    for (at, &row) in tree.rows.iter().enumerate().skip(tree.top).take(height) {
+        let (line, group) = (take_rows(&mut area, 1), tree.group(row));
+        let depth = group.depth + usize::from(tree.entry(row).is_some());
+        let rest = canvas.text(
+            line,
+            &" ".repeat((1 + 2 * depth).min(usize::from(line.width / 3))),
+            Style::new(),
+        );
+        if let Some(entry) = tree.entry(row) {
+            note_row(canvas, rest, entry, None);
+        } else {
+            let style = match group.key {
+                Key::Problems => theme.error,
+                Key::Tag(_) => theme.tag,
+                Key::Trash => theme.muted,
+                _ => Style::new().bold(),
+            };
+            let rest = canvas.text_right(rest, &format!(" {} ", group.count), theme.muted);
+            let rest = canvas.text(rest, if group.open { "▾ " } else { "▸ " }, theme.muted);
+            canvas.text(rest, &text::one_line(&group.label), style);
+        }
+        canvas.target(line, Target::Row(at));
+        if at == tree.selected {
+            canvas.fill(line, selected);
+        }
+    }
+}
+
+fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query: Option<&Query>) {
+    let theme = canvas.theme;
+    if let Some(problem) = entry.problem() {
+        let rest =
+            canvas.text(area, &format!("! {}.md ", text::one_line(entry.name())), theme.error);
+        canvas.text(rest, &crate::i18n::label("reason", problem.kind.code()), theme.muted);
+        return;
+    }
+    let injected = if entry.reaches_agents() { theme.injected } else { theme.muted };
+    let marks = [
+        (Flag::Convention, "◆ ", injected),
+        (Flag::Reference, "◇ ", injected),
+        (Flag::Sensitive, "⊘ ", theme.sensitive),
+    ];
+    let mut rest = marks
+        .iter()
+        .filter(|(flag, ..)| entry.is(*flag))
+        .fold(area, |rest, (_, mark, style)| canvas.text_right(rest, mark, *style));
+    if entry.is(Flag::Copy) {
+        rest = canvas.text_right(rest, &format!("{} ", t!("mark-copy")), theme.warning);
+    }
+    let style = match entry.status() {
+        "superseded" => theme.muted.crossed_out(),
+        "resolved" => theme.muted,
+        _ if entry.is(Flag::Trashed) || entry.is(Flag::Hidden) => theme.muted.italic(),
+        _ => Style::new(),
+    };
+    let rest = canvas.text(
+        Rect { width: rest.width.saturating_sub(1), ..rest },
+        &format!("{} ", kind_mark(entry.kind(), entry.status())),
+        theme.muted,
+    );
+    let title = text::one_line(&entry.title()[..entry.title().floor_char_boundary(1000)]);
+    canvas.text_with_hits(
+        rest,
+        &title,
+        style,
+        &query.map(|query| query.hits(&title)).unwrap_or_default(),
+    );
+}
+
+fn hits(
+    canvas: &mut Canvas<'_>,
+    mut area: Rect,
+    search: &mut Search,
+    selected: Style,
+    focused: bool,
+) {
+    let theme = canvas.theme;
+    let count = if search.is_running() {
+        "…".to_owned()
+    } else {
+        search.shown().map(|results| results.found.count.to_string()).unwrap_or_default()
+    };
+    let row = canvas.text_right(take_rows(&mut area, 1), &format!(" {count} "), theme.muted);
+    let row = canvas.text(row, " / ", theme.accent.bold());
+    search.field.draw(canvas, row, Style::new(), &t!("placeholder-search"), focused);
+    canvas.rule(take_rows(&mut area, 1));
+    let count = search.shown().map_or(0, |results| results.found.hits.len());
+    search.top = keep_in_view(search.top, search.selected, usize::from(area.height / 2), count);
+    let results = match &search.results {
+        Some(Ok(results)) if count > 0 => results,
+        Some(other) => {
+            let message =
+                other.as_ref().map_or_else(crate::error::Error::message, |_| t!("no-hits"));
+            let inside = canvas.text(area, " ", Style::new());
+            return canvas.lines(
+                Rect { height: area.height, ..inside },
+                &wrap_text(&message, inside.width.into()),
+                theme.muted,
+            );
+        }
+        None => return,
+    };
+    for (at, (hit, excerpt)) in results
+        .found
+        .hits
+        .iter()
+        .zip(&results.excerpts)
+        .enumerate()
+        .skip(search.top)
+        .take(area.height.into())
+    {
+        let whole = take_rows(&mut area, 2);
+        let mut rows = whole;
+        let (first, second) = (take_rows(&mut rows, 1), canvas.text(rows, "   ", Style::new()));
+        let first = canvas.text(first, " ", Style::new());
+        note_row(canvas, first, &hit.entry, Some(&results.query));
+        let mut excerpt =
+            excerpt.as_ref().map(|excerpt| text::one_line(&excerpt.text)).unwrap_or_default();
+        if hit.rank == Rank::Fuzzy {
+            excerpt = t!("near-title").to_string();
+        } else if let Some(hit) = results.query.first_hit(&excerpt) {
+            // In a narrow pane the hit must not be the part that is cut off.
+            excerpt = format!(
+                "{}{}",
+                text::clip_start(&excerpt[..hit.start], usize::from(second.width / 3)),
+                &excerpt[hit.start..]
+            );
+        }
+        let second = Rect { width: second.width.saturating_sub(1), ..second };
+        canvas.text_with_hits(second, &excerpt, theme.muted, &results.query.hits(&excerpt));
+        canvas.target(whole, Target::Row(at));
+        if at == search.selected {
+            canvas.fill(Rect { height: whole.height.min(1), ..whole }, selected);
+        }
+    }
+}

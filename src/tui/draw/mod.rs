@@ -1,0 +1,69 @@
+//! Draws the app. Nothing here reads a file.
+
+mod bars;
+mod canvas;
+mod list;
+mod note;
+
+pub use canvas::{Canvas, keep_in_view, take_last_rows, take_rows};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+
+use super::app::{App, Focus};
+use super::mouse::Target;
+
+/// Below this many columns, one pane shows at a time.
+const TWO_PANES: u16 = 80;
+
+pub fn local_time(ms: i64) -> String {
+    let time = chrono::DateTime::from_timestamp_millis(ms).unwrap_or_default();
+    time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string()
+}
+
+/// Returns where the terminal's cursor goes.
+pub fn draw(app: &mut App, buffer: &mut Buffer) -> Option<Position> {
+    let (theme, mut area) = (app.theme.clone(), buffer.area);
+    let mut canvas = Canvas { buffer, theme: &theme, cursor: None, targets: Vec::new() };
+    canvas.fill(area, theme.text);
+    if area.height >= 8 {
+        bars::header(&mut canvas, take_rows(&mut area, 1), app);
+    }
+    let hints = usize::from(area.height >= 4);
+    let hints = take_last_rows(&mut area, hints);
+    let docked = take_last_rows(
+        &mut area,
+        app.overlays.last().map_or(0, |overlay| overlay.docked_rows().into()),
+    );
+    bars::messages(&mut canvas, &mut area, app);
+    panes(&mut canvas, area, app);
+    let mut overlays = std::mem::take(&mut app.overlays);
+    for overlay in &mut overlays {
+        (canvas.cursor, canvas.targets) = (None, Vec::new());
+        overlay.draw(&mut canvas, if overlay.docked_rows() > 0 { docked } else { area }, app);
+    }
+    app.overlays = overlays;
+    bars::hints(&mut canvas, hints, app);
+    app.pointer.targets = canvas.targets;
+    canvas.cursor
+}
+
+fn panes(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
+    let in_list = matches!(app.focus, Focus::List);
+    if app.tree.rows.is_empty() && app.search.is_none() && app.open.is_none() {
+        note::welcome(canvas, area, app);
+    } else if area.width >= TWO_PANES && (in_list || !app.full_width) {
+        let width = app
+            .tree_width
+            .unwrap_or((area.width * 3 / 10).clamp(28, 44))
+            .clamp(16, area.width - 32);
+        let divider = Rect { x: width, width: 1, ..area };
+        canvas.lines(divider, &vec!["│".to_owned(); area.height.into()], canvas.theme.border);
+        canvas.target(divider, Target::Divider);
+        list::draw(canvas, Rect { width, ..area }, app);
+        note::draw(canvas, Rect { x: width + 1, width: area.width - width - 1, ..area }, app);
+    } else if in_list {
+        list::draw(canvas, area, app);
+    } else {
+        note::draw(canvas, area, app);
+    }
+}

@@ -1,0 +1,289 @@
+//! The note in the editor, and getting its text to disk.
+//!
+//! Saves run in the background, one at a time. Whatever comes back from disk, from our own save or
+//! someone else's, is merged with what has been typed meanwhile.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::jobs::{Job, Jobs};
+use crate::editor::vim::Vim;
+use crate::editor::{Buffer, Counts, Editor};
+use crate::error::{Error, Result};
+use crate::note::merge::{has_conflict, merge};
+use crate::note::{Document, Role};
+use crate::ops::{Draft, Notebook};
+use crate::secret::Raw;
+
+pub const AUTOSAVE: Duration = Duration::from_millis(500);
+/// Typing that never pauses is still saved this often, and a failed save is tried again.
+const LONGEST_UNSAVED: Duration = Duration::from_secs(5);
+/// An injected note is published, and a revealed secret covered, after this long without a key.
+const IDLE: Duration = Duration::from_secs(10);
+
+/// What became of one version of the buffer.
+struct Outcome {
+    version: u64,
+    /// `None` if only a draft was asked for.
+    saved: Option<Result<Saved>>,
+    /// Whether the text is in a draft, where it had to be.
+    drafted: Result<()>,
+}
+
+struct Saved {
+    note: Document,
+    /// The text that was sent, if the note now says something else.
+    sent: Option<Raw>,
+}
+
+/// What takes a look at the whole text, and so is worked out in the background.
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    pub counts: Counts,
+    /// Runs of lines that look like a credential and would not be masked.
+    pub credentials: usize,
+}
+
+pub struct Open {
+    /// The version on disk that the buffer descends from.
+    pub base: Arc<Document>,
+    pub editor: Editor,
+    pub vim: Vim,
+    notes: Arc<Notebook>,
+    jobs: Jobs,
+    saving: Option<Job<Outcome>>,
+    /// The buffer's versions that are in the note, that are safe anywhere, and that were last seen.
+    saved: u64,
+    kept: u64,
+    seen: u64,
+    edited_at: Instant,
+    unkept_since: Option<Instant>,
+    pub touched_at: Instant,
+    pub error: Option<Error>,
+    /// The file is gone. Typing brings it back.
+    pub missing: bool,
+    pub conflict: bool,
+    /// The text was recovered, and is not published until the user has touched it.
+    recovered: bool,
+    /// The file may have changed during a save.
+    stale: bool,
+    pub facts: Option<Facts>,
+    counting: Option<Job<Facts>>,
+    count_at: Option<Instant>,
+    /// We have written the note since the app last asked.
+    pub wrote: bool,
+}
+
+impl Open {
+    pub fn new(notes: Arc<Notebook>, jobs: Jobs, note: Document) -> Self {
+        let now = Instant::now();
+        Self {
+            editor: Editor::new(Buffer::new(note.body().owned(), note.line_end())),
+            conflict: has_conflict(note.body()),
+            base: Arc::new(note),
+            vim: Vim::default(),
+            notes,
+            jobs,
+            saving: None,
+            saved: 0,
+            kept: 0,
+            seen: 0,
+            edited_at: now,
+            unkept_since: None,
+            touched_at: now,
+            error: None,
+            missing: false,
+            recovered: false,
+            stale: false,
+            facts: None,
+            counting: None,
+            count_at: Some(now + Duration::from_millis(100)),
+            wrote: false,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.base.name()
+    }
+
+    /// Brings back text that was typed into `base` and never saved.
+    pub fn recover(&mut self, base: &Document, text: Raw<&str>) {
+        let merged = merge(base.body(), text, self.base.body());
+        self.editor.buffer.become_text(merged.text.borrowed());
+        self.conflict |= merged.conflict;
+        self.seen = self.editor.buffer.version();
+        (self.recovered, self.unkept_since) = (true, Some(Instant::now()));
+        if !self.is_dirty() {
+            self.notes.discard_draft(self.name());
+        }
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.editor.buffer.version() != self.saved
+    }
+
+    /// Whether the text is in the note or in a draft.
+    pub fn is_kept(&self) -> bool {
+        self.editor.buffer.version() == self.kept || !self.is_dirty()
+    }
+
+    /// DSH keeps every payload that it was sent, so half-typed text must not reach one.
+    pub fn holds_back(&self) -> bool {
+        self.base.live_role() != Role::Off || self.base.kind() == "sys"
+    }
+
+    pub fn draft(&self) -> Draft {
+        Draft { base: Some(Document::clone(&self.base)), text: self.editor.buffer.text().owned() }
+    }
+
+    /// Starts whatever is due, and says when to come back.
+    pub fn tick(&mut self, now: Instant) -> Option<Instant> {
+        if let Some(outcome) = self.saving.as_ref().and_then(Job::finished) {
+            self.saving = None;
+            self.finish(outcome);
+        }
+        self.facts = self.counting.as_ref().and_then(Job::finished).or(self.facts);
+        if self.editor.buffer.version() != self.seen {
+            (self.seen, self.edited_at, self.recovered) =
+                (self.editor.buffer.version(), now, false);
+            self.unkept_since.get_or_insert(now);
+            self.conflict = self.conflict && has_conflict(self.editor.buffer.text());
+        }
+        let covers_at = self.editor.buffer.has_revealed().then(|| self.touched_at + IDLE);
+        if covers_at.is_some_and(|at| at <= now) {
+            self.editor.buffer.cover();
+        }
+        let next = self.next_save().filter(|_| self.saving.is_none());
+        if let Some((_, publish)) = next.filter(|(at, _)| *at <= now) {
+            self.start(publish);
+        }
+        if self.count_at.take_if(|at| *at <= now).is_some() {
+            self.count();
+        }
+        [next.map(|(at, _)| at), covers_at, self.count_at]
+            .into_iter()
+            .flatten()
+            .filter(|at| *at > now)
+            .min()
+    }
+
+    /// When to write next, and whether to the note or only to a draft.
+    fn next_save(&self) -> Option<(Instant, bool)> {
+        if !self.is_dirty() {
+            None
+        } else if let Some(since) = self.unkept_since {
+            Some(((self.edited_at + AUTOSAVE).min(since + LONGEST_UNSAVED), !self.holds_back()))
+        } else if self.holds_back() {
+            (!self.recovered && !self.conflict).then_some((self.edited_at + IDLE, true))
+        } else {
+            Some((self.edited_at + LONGEST_UNSAVED, true))
+        }
+    }
+
+    fn start(&mut self, publish: bool) {
+        let (notes, base, version) =
+            (self.notes.clone(), self.base.clone(), self.editor.buffer.version());
+        let text = self.editor.buffer.text().owned();
+        self.unkept_since = None;
+        self.count_at = self.count_at.or((!publish).then(Instant::now));
+        self.saving = Some(self.jobs.start(move || {
+            let saved = publish.then(|| notes.save(&base, text.borrowed()));
+            if let Some(Ok(edited)) = saved {
+                notes.discard_draft(base.name());
+                let sent = (!edited.note.has_body(text.borrowed())).then_some(text);
+                return Outcome {
+                    version,
+                    saved: Some(Ok(Saved { note: edited.note, sent })),
+                    drafted: Ok(()),
+                };
+            }
+            let drafted =
+                notes.keep_draft(&Draft { base: Some(Document::clone(&base)), text }).map(drop);
+            Outcome { version, saved: saved.and_then(Result::err).map(Err), drafted }
+        }));
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        if outcome.drafted.is_ok() {
+            self.kept = outcome.version;
+        }
+        match outcome.saved {
+            Some(Ok(Saved { note, sent })) => {
+                (self.saved, self.error, self.missing, self.wrote) =
+                    (outcome.version, None, false, true);
+                self.absorb(sent.as_ref().map(Raw::borrowed), note);
+            }
+            Some(Err(error)) => (self.error, self.edited_at) = (Some(error), Instant::now()),
+            None => self.error = outcome.drafted.err().or(self.error.take()),
+        }
+        if std::mem::take(&mut self.stale) {
+            self.reload();
+        }
+    }
+
+    /// Takes `note` as the new base. If its body is not the text `from` that the buffer descends
+    /// from, the difference is merged into the buffer.
+    fn absorb(&mut self, from: Option<Raw<&str>>, note: Document) {
+        if let Some(from) = from {
+            let (clean, unedited) = (!self.is_dirty(), self.seen == self.editor.buffer.version());
+            let merged = merge(from, self.editor.buffer.text(), note.body());
+            self.vim.interrupt(&mut self.editor);
+            self.editor.buffer.become_text(merged.text.borrowed());
+            self.editor.hold_window();
+            self.conflict = has_conflict(merged.text.borrowed());
+            let version = self.editor.buffer.version();
+            self.seen = if unedited { version } else { self.seen };
+            if clean {
+                self.saved = version;
+            } else {
+                self.unkept_since.get_or_insert_with(Instant::now);
+            }
+        }
+        self.base = Arc::new(note);
+        self.count_at = Some(Instant::now());
+    }
+
+    fn count(&mut self) {
+        let (notes, base) = (self.notes.clone(), self.base.clone());
+        let unsaved = self.is_dirty().then(|| self.editor.buffer.text().owned());
+        self.counting = Some(self.jobs.start(move || {
+            let text = unsaved.as_ref().map_or(base.body(), Raw::borrowed);
+            let hints = !base.mask().sensitive && notes.hints_at_credentials();
+            Facts {
+                counts: Counts::of(text),
+                credentials: if hints { text.credential_lines().len() } else { 0 },
+            }
+        }));
+    }
+
+    /// Picks up a change to the file.
+    pub fn reload(&mut self) {
+        if self.saving.is_some() {
+            self.stale = true;
+            return;
+        }
+        // A file that cannot be read is listed in the tree, and the next save says why.
+        let Ok(current) = self.notes.read_if_present(self.name()) else { return };
+        self.missing = current.is_none();
+        if let Some(current) = current.filter(|current| current.text() != self.base.text()) {
+            let old = self.base.clone();
+            self.notes.note_replaced(&old, Some(&current));
+            self.absorb(Some(old.body()).filter(|body| *body != current.body()), current);
+        }
+    }
+
+    fn settle(&mut self) {
+        if let Some(outcome) = self.saving.take().and_then(Job::wait) {
+            self.finish(outcome);
+        }
+    }
+
+    /// Writes the text now, to the note if `publish` and otherwise to a draft, and waits for that.
+    pub fn flush(&mut self, publish: bool) {
+        self.settle();
+        if self.is_dirty() {
+            self.start(publish);
+            self.settle();
+        }
+    }
+}

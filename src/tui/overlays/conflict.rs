@@ -1,0 +1,112 @@
+//! Two texts for the same place, side by side, one conflict at a time.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::pager::{Line, Scroller};
+use super::{Flow, Overlay};
+use crate::note::merge::{Keep, first_conflict};
+use crate::secret::Masked;
+use crate::t;
+use crate::tui::action::{Action, Input};
+use crate::tui::app::App;
+use crate::tui::draw::{Canvas, take_rows};
+use crate::tui::keymap::{self, Places};
+use crate::tui::open::Open;
+
+const CHOICES: [(Keep, &str); 3] =
+    [(Keep::Mine, "keep-mine"), (Keep::Theirs, "keep-theirs"), (Keep::Both, "keep-both")];
+
+pub struct Conflict {
+    sides: [Scroller; 2],
+    choice: usize,
+}
+
+impl Conflict {
+    /// Shows the first conflict of the open note.
+    pub fn new(open: &Open) -> Self {
+        let (text, mask) = (open.editor.buffer.text(), open.base.mask());
+        let sides = first_conflict(text)
+            .map(|conflict| conflict.sides.map(|side| mask.part(text, side)))
+            .unwrap_or_default();
+        let scroller = |side: Masked| {
+            Scroller::new(vec![Line {
+                lead: String::new(),
+                text: side.trim_end().to_owned(),
+                style: |_| Style::new(),
+            }])
+        };
+        Self { sides: sides.map(scroller), choice: 2 }
+    }
+}
+
+impl Overlay for Conflict {
+    fn input(&mut self, input: &Input, app: &mut App) -> Flow {
+        match input {
+            Input::Action(Action::Left) => self.choice = (self.choice + 2) % 3,
+            Input::Action(Action::Right) => self.choice = (self.choice + 1) % 3,
+            Input::Action(action) if let Some(step) = action.list_step(self.sides[0].page) => {
+                self.scroll(step)
+            }
+            Input::Action(Action::Confirm) => {
+                let Some(open) = &mut app.open else { return Flow::Close };
+                let buffer = &mut open.editor.buffer;
+                if let Some(resolved) = first_conflict(buffer.text())
+                    .map(|conflict| conflict.resolve(buffer.text(), CHOICES[self.choice].0))
+                {
+                    buffer.become_text(resolved.borrowed());
+                }
+                open.conflict = first_conflict(open.editor.buffer.text()).is_some();
+                if !open.conflict {
+                    return Flow::Close;
+                }
+                *self = Self::new(open);
+            }
+            _ => return Flow::Ignored,
+        }
+        Flow::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, _: &App) {
+        let width = Canvas::popup_width(area, 100).saturating_sub(3) / 2;
+        let tallest = self.sides.iter_mut().map(|side| side.height(width)).max().unwrap_or(0);
+        let mut rest = canvas.popup(area, 100, tallest + 3, &t!("conflict-title"));
+        let rows = usize::from(rest.height).saturating_sub(2);
+        let texts = take_rows(&mut rest, rows);
+        for y in texts.top()..texts.bottom() {
+            canvas.text(Rect::new(texts.x + width + 1, y, 1, 1), "│", canvas.theme.border);
+        }
+        for (side, (x, name)) in self
+            .sides
+            .iter_mut()
+            .zip([(texts.x, "side-mine"), (texts.x + width + 3, "side-theirs")])
+        {
+            let mut column = Rect { x, width, ..texts };
+            canvas.text(take_rows(&mut column, 1), &t!(name), canvas.theme.heading);
+            side.draw(canvas, column, None);
+        }
+        canvas.rule(take_rows(&mut rest, 1));
+        canvas.choices(rest, &CHOICES.map(|(_, label)| t!(label)), self.choice);
+    }
+
+    fn hints(&self) -> Vec<(Action, &'static str)> {
+        vec![
+            (Action::Right, "hint-other"),
+            (Action::Confirm, "hint-choose"),
+            (Action::Back, "hint-later"),
+        ]
+    }
+
+    fn places(&self) -> Places {
+        keymap::READER
+    }
+
+    fn scroll(&mut self, rows: isize) {
+        self.sides.iter_mut().for_each(|side| side.scroll(rows));
+    }
+
+    fn click(&mut self, row: usize) -> Option<Action> {
+        self.choice = row;
+        Some(Action::Confirm)
+    }
+}

@@ -1,0 +1,278 @@
+//! The rows of the left pane: Pinned, folders, Unfiled and tags, and which one is selected.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::note::folders::Folders;
+use crate::ops::{Catalog, Entry, Flag};
+use crate::secret::{Masked, scrub};
+use crate::t;
+
+/// In a store with more notes than this, folders start closed.
+const FEW_NOTES: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Problems,
+    Pinned,
+    Folder(String),
+    Unfiled,
+    Tags,
+    Tag(String),
+    Trash,
+}
+
+pub struct Group {
+    pub key: Key,
+    pub label: Masked,
+    pub count: usize,
+    pub depth: usize,
+    pub open: bool,
+    parent: Option<usize>,
+}
+
+/// A group's own row, or one of its notes by its place in the catalog.
+#[derive(Clone, Copy)]
+pub struct Row {
+    group: u32,
+    entry: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    catalog: Arc<Catalog>,
+    pub folders: Folders,
+    groups: Vec<Group>,
+    pub rows: Vec<Row>,
+    pub selected: usize,
+    pub top: usize,
+    /// How many notes are in sight.
+    pub count: usize,
+    pub show_hidden: bool,
+    /// How many notes the store has, also while they are still loading.
+    pub expected: usize,
+    /// The groups that the user has opened or closed.
+    folded: HashMap<Key, bool>,
+    /// What the user chose, which outlives the rows.
+    chosen: Option<(Key, Option<String>)>,
+}
+
+impl Tree {
+    pub fn group(&self, row: Row) -> &Group {
+        &self.groups[row.group as usize]
+    }
+
+    pub fn entry(&self, row: Row) -> Option<&Entry> {
+        row.entry.map(|at| &self.catalog.entries()[at as usize])
+    }
+
+    pub fn selected_group(&self) -> Option<&Group> {
+        self.rows.get(self.selected).map(|&row| self.group(row))
+    }
+
+    pub fn selected_entry(&self) -> Option<&Entry> {
+        self.entry(*self.rows.get(self.selected)?)
+    }
+
+    pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
+        self.catalog = catalog;
+        self.rebuild();
+    }
+
+    pub fn rebuild(&mut self) {
+        let (catalog, folders) = (self.catalog.clone(), std::mem::take(&mut self.folders));
+        let (mut problems, mut pinned, mut unfiled, mut trash) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut filed = vec![Vec::new(); folders.all().len()];
+        let mut tagged: HashMap<&str, Vec<u32>> = HashMap::default();
+        let in_sight = |place: usize| self.show_hidden || !folders.all()[place].concealed;
+        let places: Vec<usize> = (0..filed.len()).filter(|&place| in_sight(place)).collect();
+        for (at, entry) in (0..).zip(catalog.entries()) {
+            let place = folders.place_of(entry.folder());
+            if entry.is(Flag::Unreadable) {
+                problems.push(at);
+            } else if entry.is(Flag::Trashed) {
+                trash.push(at);
+            } else if entry.is_note()
+                && place.is_none_or(in_sight)
+                && (self.show_hidden || !entry.is(Flag::Hidden) && entry.kind() != "sys")
+            {
+                place.map_or(&mut unfiled, |place| &mut filed[place]).push(at);
+                pinned.extend(entry.is(Flag::Pinned).then_some(at));
+                entry.tags().for_each(|tag| tagged.entry(tag).or_default().push(at));
+            }
+        }
+        self.count = unfiled.len() + filed.iter().map(Vec::len).sum::<usize>();
+        let offset = self.selected.saturating_sub(self.top);
+        (self.groups, self.rows) = (Vec::new(), Vec::new());
+        self.add_unless_empty(Key::Problems, t!("tree-problems"), problems);
+        self.add_unless_empty(Key::Pinned, t!("tree-pinned"), pinned);
+        self.add_folders(&folders, &places, filed);
+        self.add_unless_empty(Key::Unfiled, t!("tree-unfiled"), unfiled);
+        if let Some(tags) = (!tagged.is_empty())
+            .then(|| self.add_group(Key::Tags, t!("tree-tags"), tagged.len(), None))
+            .flatten()
+        {
+            let mut tagged: Vec<_> = tagged.into_iter().collect();
+            tagged.sort_unstable_by_key(|(tag, _)| *tag);
+            for (tag, notes) in tagged {
+                let group = self.add_group(
+                    Key::Tag(tag.to_owned()),
+                    scrub(format!("#{tag}")),
+                    notes.len(),
+                    Some(tags),
+                );
+                self.add_notes(group, notes);
+            }
+        }
+        self.add_unless_empty(Key::Trash, t!("tree-trash"), trash);
+        self.folders = folders;
+        self.selected =
+            self.find_chosen().unwrap_or(self.selected).min(self.rows.len().saturating_sub(1));
+        // Rows that come and go above the selection do not move it on the screen, once it has scrolled.
+        self.top = if self.top == 0 { 0 } else { self.selected.saturating_sub(offset) };
+    }
+
+    /// A folder's notes follow its subfolders, and its count includes theirs.
+    fn add_folders(&mut self, folders: &Folders, places: &[usize], mut filed: Vec<Vec<u32>>) {
+        let mut totals = vec![0; filed.len()];
+        for (place, notes) in filed.iter().enumerate() {
+            folders.ancestry(place).for_each(|above| totals[above] += notes.len());
+        }
+        // The folders that enclose the current one, each with its group if that is open.
+        let mut stack: Vec<(usize, Option<usize>)> = Vec::new();
+        for next in places.iter().map(Some).chain([None]) {
+            let parent = next.and_then(|&place| folders.all()[place].parent);
+            while let Some((done, group)) = stack.pop_if(|(place, _)| Some(*place) != parent) {
+                self.add_notes(group, std::mem::take(&mut filed[done]));
+            }
+            let Some(&place) = next else { break };
+            let (folder, above) = (&folders.all()[place], stack.last().map(|(_, group)| *group));
+            let shown = above.is_none_or(|group| group.is_some());
+            let group = shown.then(|| {
+                self.add_group(
+                    Key::Folder(folder.id.clone()),
+                    scrub(&folder.name),
+                    totals[place],
+                    above.flatten(),
+                )
+            });
+            stack.push((place, group.flatten()));
+        }
+    }
+
+    fn add_unless_empty(&mut self, key: Key, label: Masked, notes: Vec<u32>) {
+        if !notes.is_empty() {
+            let group = self.add_group(key, label, notes.len(), None);
+            self.add_notes(group, notes);
+        }
+    }
+
+    /// Returns the group if it is open.
+    fn add_group(
+        &mut self,
+        key: Key,
+        label: Masked,
+        count: usize,
+        parent: Option<usize>,
+    ) -> Option<usize> {
+        let open = self.folded.get(&key).copied().unwrap_or(match key {
+            Key::Folder(_) | Key::Tags => self.expected.max(self.count) <= FEW_NOTES,
+            Key::Tag(_) | Key::Trash => false,
+            Key::Problems | Key::Pinned | Key::Unfiled => true,
+        });
+        let depth = parent.map_or(0, |parent| self.groups[parent].depth + 1);
+        self.rows.push(Row { group: self.groups.len() as u32, entry: None });
+        self.groups.push(Group { key, label, count, depth, open, parent });
+        open.then_some(self.groups.len() - 1)
+    }
+
+    fn add_notes(&mut self, group: Option<usize>, notes: Vec<u32>) {
+        let Some(group) = group else { return };
+        let entries = self.catalog.entries();
+        let mut keyed: Vec<_> = notes
+            .into_iter()
+            .map(|at| (!entries[at as usize].is(Flag::Pinned), -entries[at as usize].updated, at))
+            .collect();
+        keyed.sort_unstable();
+        self.rows
+            .extend(keyed.into_iter().map(|(.., at)| Row { group: group as u32, entry: Some(at) }));
+    }
+
+    /// The chosen row, or the same note in another group. Until something is chosen, the first note.
+    fn find_chosen(&self) -> Option<usize> {
+        let Some((key, name)) = &self.chosen else {
+            return self.rows.iter().position(|&row| self.entry(row).is_some_and(Entry::is_note));
+        };
+        let at = name
+            .as_ref()
+            .map(|name| self.catalog.entries().iter().position(|entry| entry.name() == name));
+        let at = at.map_or(Some(None), |at| at.map(|at| Some(at as u32)))?;
+        let in_group =
+            self.rows.iter().position(|&row| row.entry == at && self.group(row).key == *key);
+        in_group.or_else(|| {
+            self.rows.iter().position(|&row| {
+                at.is_some() && row.entry == at && self.group(row).key != Key::Trash
+            })
+        })
+    }
+
+    pub fn select(&mut self, row: usize) {
+        self.selected = row.min(self.rows.len().saturating_sub(1));
+        let key = self.selected_group().map(|group| group.key.clone());
+        self.chosen =
+            key.map(|key| (key, self.selected_entry().map(|entry| entry.name().to_owned())));
+    }
+
+    /// Selects a note, opening the groups above it if it has no row yet.
+    pub fn show(&mut self, name: &str) {
+        let in_group = self.selected_group().map_or(Key::Unfiled, |group| group.key.clone());
+        self.chosen = Some((in_group, Some(name.to_owned())));
+        if let (None, Some(entry)) = (self.find_chosen(), self.catalog.named(name)) {
+            let above = self
+                .folders
+                .place_of(entry.folder())
+                .into_iter()
+                .flat_map(|place| self.folders.ancestry(place));
+            let mut keys: Vec<Key> =
+                above.map(|place| Key::Folder(self.folders.all()[place].id.clone())).collect();
+            if keys.is_empty() || entry.is(Flag::Trashed) {
+                keys = vec![if entry.is(Flag::Trashed) { Key::Trash } else { Key::Unfiled }];
+            }
+            self.chosen = Some((keys[0].clone(), Some(name.to_owned())));
+            self.folded.extend(keys.into_iter().map(|key| (key, true)));
+            self.rebuild();
+        }
+        self.selected = self.find_chosen().unwrap_or(self.selected);
+    }
+
+    /// Opens or closes the selected group. Closing from anywhere else goes to the group above.
+    pub fn fold(&mut self, open: bool) {
+        let Some(&row) = self.rows.get(self.selected) else { return };
+        let group = self.group(row);
+        if row.entry.is_none() && group.open != open {
+            self.folded.insert(group.key.clone(), open);
+            self.select(self.selected);
+            self.rebuild();
+        } else if open {
+            self.select(self.selected + 1);
+        } else if let Some(above) =
+            if row.entry.is_some() { Some(row.group as usize) } else { group.parent }
+        {
+            self.select(self.rows.iter().position(|row| row.group as usize == above).unwrap_or(0));
+        }
+    }
+
+    /// Closes every group, or opens the folders again if all are closed.
+    pub fn fold_all(&mut self) {
+        let open = !self.groups.iter().any(|group| group.open);
+        let folders = self.folders.all().iter().map(|folder| Key::Folder(folder.id.clone()));
+        self.folded = folders
+            .chain([Key::Problems, Key::Pinned, Key::Unfiled, Key::Tags])
+            .map(|key| (key, open))
+            .collect();
+        self.rebuild();
+        self.select(self.selected);
+    }
+}
