@@ -11,6 +11,7 @@ use std::time::Duration;
 use super::picture::Picture;
 use crate::error;
 use crate::error::Result;
+use crate::note::links::is_web_address;
 use crate::store::atomic;
 
 const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
@@ -21,14 +22,10 @@ const COPY_LIFE: Duration = Duration::from_secs(60 * 60);
 
 /// Opens an `http` or `https` address. Any other scheme could start any program.
 pub fn open_web(address: &str) -> Result<()> {
-    let is_web = address.split_once("://").is_some_and(|(scheme, rest)| {
-        ["http", "https"].iter().any(|web| web.eq_ignore_ascii_case(scheme)) && !rest.is_empty()
-    });
-    if !is_web || address.contains(char::is_control) {
+    if !is_web_address(address) {
         return Err(error!(NotWeb, address = address));
     }
-    // Some openers are scripts that split their argument at spaces.
-    launch(address.replace(' ', "%20").as_ref())
+    launch(address.as_ref())
 }
 
 /// Opens a copy of the picture, written to the private folder `copies`.

@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use dsh_notes::media::picture::Picture;
 use dsh_notes::ops::dropped_images;
 use dsh_notes::secret::Raw;
 use dsh_notes::store::Store;
 use image::codecs::jpeg::JpegEncoder;
 use image::{GenericImageView, ImageEncoder, ImageFormat, Rgba, RgbaImage};
 
-use crate::common::{Sandbox, stdout};
+use crate::common::{Sandbox, keys, stdout};
 use crate::images::{encoded, flag, noise, png};
 
 const STAMP: usize = "20261102-101500-".len();
@@ -84,7 +85,7 @@ fn a_photograph_saved_as_png_becomes_a_jpeg_and_the_saving_is_told() {
     assert!(name.ends_with("-photo.jpg"), "{name}");
     assert_eq!(image::load_from_memory(&stored).unwrap().dimensions(), (700, 600));
     let percent = 100 * (image.len() - stored.len()) / image.len();
-    assert!(message.contains(&format!("shrunk by {percent}% from 1.2 MiB")), "{message}");
+    assert!(message.contains(&format!("shrunk by {percent}% from 1.3 MB")), "{message}");
 }
 
 #[test]
@@ -186,5 +187,34 @@ fn dropped_files_are_recognised_however_the_terminal_writes_them() {
     sandbox.file("text.png", "words");
     for text in ["", "see DIR/b", "DIR/b # note", "DIR/b DIR/c", "DIR/text.png", "DIR", "b"] {
         assert!(dropped(text).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn in_the_app_a_dropped_file_and_a_typed_path_are_attached() {
+    let sandbox = Sandbox::new();
+    let dropped = sandbox.file("a b.png", png(&flag(40, 40)));
+    sandbox.file("typed.png", png(&flag(40, 40)));
+    let mut pty = sandbox.editing("");
+    pty.paste(&format!("'{}' ", dropped.display())).wait_for("Image attached").wait_for("▀");
+    pty.send(keys::ENTER).send("\x1ba").wait_for("path of").send("~/project/typed.png");
+    pty.send(keys::ENTER).wait_for("![typed]").quit();
+    let [first, second] = &sandbox.asset_names()[..] else { panic!("two images") };
+    let links = format!("![a b](assets/{first})\n![typed](assets/{second})");
+    assert!(sandbox.note("n").contains(&links), "{}", sandbox.note("n"));
+}
+
+#[test]
+fn a_damaged_image_is_an_error_and_never_a_panic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::WebP] {
+        let whole = encoded(&noise(16, 16).into(), format);
+        let refused = (0..200).filter(|_| {
+            let mut bytes = whole.clone();
+            bytes[random.usize(..whole.len())] = random.u8(..);
+            bytes.truncate(random.usize(..4 * whole.len()));
+            Picture::from_bytes(bytes, "a".as_ref()).and_then(|it| it.decode()).is_err()
+        });
+        assert!(refused.count() > 0, "{format:?}");
     }
 }

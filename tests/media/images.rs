@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
-use crate::common::Sandbox;
+use crate::common::{Pty, Sandbox};
 
 pub const RED: Rgb<u8> = Rgb([255, 0, 0]);
 pub const BLUE: Rgb<u8> = Rgb([0, 0, 255]);
@@ -40,6 +40,17 @@ impl Sandbox {
         let path = self.project.join(name);
         fs::write(&path, bytes).unwrap();
         path
+    }
+
+    /// The app in rich mode, with the cursor at the start of a note `n` that has this body.
+    pub fn editing(&self, body: &str) -> Pty {
+        let config = self.home.join(".config/dsh-notes");
+        fs::create_dir_all(&config).unwrap();
+        fs::write(config.join("config.toml"), "rich = true\n").unwrap();
+        self.write("n.md", format!("---\ntitle: Sample\n---\n{body}"));
+        let mut pty = self.tui(&["n"], 70, 30);
+        pty.wait_for("Sample").send("\x1b[1;5H");
+        pty
     }
 
     pub fn put_asset(&self, name: &str, image: &[u8]) {

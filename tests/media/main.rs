@@ -4,6 +4,9 @@
 mod common;
 
 mod attach;
+mod clipboard;
 mod images;
+mod opening;
 mod prune;
 mod rich_text;
+mod screen;

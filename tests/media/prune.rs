@@ -6,9 +6,9 @@ use std::time::{Duration, SystemTime};
 use dsh_notes::ops::{Draft, Notebook, Places};
 use serde_json::json;
 
-use crate::common::{BIN, Pty, Sandbox, snapshot};
+use crate::common::{BIN, Pty, Sandbox, keys, snapshot};
 
-pub fn with_old_assets(names: &[&str]) -> Sandbox {
+fn with_old_assets(names: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     for name in names {
         sandbox.put_asset(name, b"pixels");
@@ -133,4 +133,15 @@ fn looking_at_an_empty_store_does_not_create_it() {
     assert_eq!(sandbox.json(&["assets", "list"])["count"], 0);
     assert_eq!(sandbox.ok(&["assets", "prune", "--yes"]), "");
     assert!(!sandbox.store.exists());
+}
+
+#[test]
+fn the_palette_previews_and_then_removes() {
+    let sandbox = with_old_assets(&["linked.png", "stray.png"]);
+    let mut pty = sandbox.editing("![](assets/linked.png)\n");
+    pty.send(keys::ctrl('p')).send("unused images").wait_for("Remove unused").send(keys::ENTER);
+    pty.wait_for("stray.png");
+    assert_eq!(sandbox.asset_names().len(), 2);
+    pty.send("Remove them").send(keys::ENTER).wait_for("removed: 1");
+    assert_eq!(sandbox.asset_names(), ["linked.png"]);
 }

@@ -140,3 +140,25 @@ fn html_with_nothing_to_keep_or_nested_without_end_gives_nothing() {
     let deep = to_markdown(Raw::new(&format!("{}deep", "<ul><li>".repeat(95))));
     assert!(deep.unwrap().expose().ends_with("- deep"));
 }
+
+#[test]
+fn bold_that_ends_in_chinese_punctuation_stays_bold() {
+    converts("<p><b>注意：</b>不要</p>", "**注意：**不要");
+}
+
+#[test]
+fn tags_in_any_order_never_lose_the_text_between_them() {
+    let tags = "p,p style='mso-list:l0 level2',p style='mso-list:l0 level1',ul,ol,li,table,tr,th,\
+        td rowspan=2,td colspan=3,thead,caption,pre,code,div,br,b style='font-weight:400',s,a,h1,\
+        span style='font-weight:700',blockquote,li aria-checked=true";
+    let (tags, mut random) = (Vec::from_iter(tags.split(',')), fastrand::Rng::with_seed(1));
+    for _ in 0..300 {
+        let mut tag = || {
+            format!("<{}{}>", ["", "", "/"][random.usize(..3)], tags[random.usize(..tags.len())])
+        };
+        let html: String = (0..12).map(|word| format!("{}{}w{word}w", tag(), tag())).collect();
+        let markdown = to_markdown(Raw::new(&html)).unwrap();
+        let lost = (0..12).find(|word| !markdown.expose().contains(&format!("w{word}w")));
+        assert_eq!(lost, None, "{html}\n{}", markdown.expose());
+    }
+}

@@ -158,9 +158,9 @@ fn tables(page: &Document) {
         block.insert_after(&page.tree.new_text(" "));
         dissolve(&block);
     }
-    page.select("tbody th").rename("td");
-    page.select("thead td, table:not(:has(thead)) > tbody:first-of-type > tr:first-of-type > td")
-        .rename("th");
+    page.select("thead, tfoot").rename("tbody");
+    page.select("th").rename("td");
+    page.select("tbody:first-of-type > tr:first-of-type > td").rename("th");
     all(page, "th :is(b, strong)").iter().for_each(dissolve);
 }
 
