@@ -45,7 +45,7 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
     let mut merged =
         combine([&closed(base), &closed(mine), &theirs_closed], lines, |[base, mine, theirs]| {
             if base.is_empty() {
-                return Some(if theirs.contains(mine) {
+                return Some(if format!("\n{theirs}").contains(&format!("\n{mine}")) {
                     theirs.to_owned()
                 } else {
                     format!("{mine}{theirs}")

@@ -261,6 +261,9 @@ pub fn title_from(body: Raw<&str>) -> Option<Raw> {
             line = line.trim_start_matches(mark).trim_start();
         }
         let line = line.trim_start_matches('#').strip_prefix(' ').unwrap_or(line);
+        // No spelling of a title with both a leading quote and a backslash-n suits the plugin.
+        let unspellable = |c: char| c.is_whitespace() || "\"'\u{feff}".contains(c);
+        let line = if line.contains("\\n") { line.trim_matches(unspellable) } else { line };
         let says_something = line.contains(char::is_alphanumeric) || !line.is_ascii();
         (says_something && !line.starts_with("```"))
             .then(|| Raw::from(&*text::clip(&text::one_line(line), TITLE_CELLS)))

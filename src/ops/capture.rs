@@ -88,6 +88,7 @@ impl Notebook {
         if capture.text.is_blank() {
             return Err(error!(Empty));
         }
+        super::body::refuse_placeholders(Raw::new(""), capture.text.borrowed())?;
         let sensitive = capture.text.holds_credential().then_some(true);
         let mut change = Change {
             tag: ["quick".to_owned()].into_iter().chain(capture.tags.clone()).collect(),

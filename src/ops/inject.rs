@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::note::mounts::{self, INDEX_TITLE};
 use crate::note::{Document, Key, Role, Scope, short_session};
 use crate::payload::{self, Payload, Sources};
-use crate::secret::{Masked, Raw, scrub};
+use crate::secret::{Mask, Masked, Raw, scrub};
 use crate::store::project::{self, Place};
 use crate::store::{Lock, atomic, parallel};
 use crate::{error, t};
@@ -73,7 +73,7 @@ impl Notebook {
         if project::canonical(path).parent() == Some(&project::canonical(self.root())) {
             return Err(error!(OutInStore, path = path.display()));
         }
-        if std::fs::read(path).is_ok_and(|old| old == payload.text.as_bytes()) {
+        if path.is_file() && std::fs::read(path).is_ok_and(|old| old == payload.text.as_bytes()) {
             return Ok(());
         }
         atomic::write(path, payload.text.as_bytes())
@@ -114,9 +114,16 @@ impl Notebook {
         if !is_mounted(before) && !is_mounted(after) {
             return Ok(None);
         }
+        // A note that will refuse its change must not lose its line, and the user's wording, first.
+        if after.text() != before.text() {
+            atomic::check_replaceable(&self.path(before.name()))?;
+        }
         let old = self.mount_text(before);
         // The plugin passes the line on as it is, so the title that stands in is the masked one.
-        let title = |note: &Document| Raw::from(&*note.masked_title());
+        // Its mask names no note, because the plugin refuses to save a body with one that does.
+        let title = |note: &Document| {
+            Raw::from(&*Mask { id: "", ..note.mask() }.text(note.title().borrowed()))
+        };
         let worded = when
             .or(old.as_ref().filter(|old| **old != title(before)))
             .filter(|when| !when.is_blank());

@@ -81,6 +81,9 @@ impl Notebook {
             let superseded = sitting.and_then(|sitting| sitting.own_snapshot);
             let _ = superseded.map(std::fs::remove_file);
             own_snapshot = history::take(&self.store, lock, &written.note, now()).ok().flatten();
+        } else {
+            // A record from when the plugin ran would take our own later changes for its doing.
+            ours::forget(&self.store, before.name());
         }
         self.sittings().insert(
             before.name().to_owned(),

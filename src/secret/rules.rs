@@ -28,6 +28,8 @@ static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// Chinese input methods type full-width spaces, and text copied from the web has no-break ones.
+const SPACE: &str = "(?:[ \t]|\u{3000}|\u{a0})";
 const WORDS: &str = "password|passwd|pwd|token|secret|api[-_ ]?key|密码|口令|密钥|私钥";
 const KEYS: &str = "access[-_ ]?key|secret[-_ ]?key|private[-_ ]?key|passphrase|credentials?|凭证";
 /// These name a credential only as the key that opens a line.
@@ -35,9 +37,9 @@ const LINE_KEYS: &str = "ssh|账号|帐号";
 
 /// Rules for sensitive notes. Each has one group, the value.
 static VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
-    let close = r#"(?:["'`*]|”|’)*[ \t]*"#;
+    let close = format!(r#"(?:["'`*]|”|’)*{SPACE}*"#);
     let value = r"[ \t]*([^\s*][^\r\n]*|\*[^\r\n]*[^\s*][^\r\n]*)";
-    let assign = r"(?::|：|=)(?:\*\*[ \t])?";
+    let assign = r"(?::|：|=|＝)(?:\*\*[ \t])?";
     [
         // `db password: x y`, wherever on the line the key stands
         format!(r"(?i)(?:{WORDS}|{KEYS}){close}{assign}{value}"),
@@ -55,9 +57,9 @@ static VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
 
 /// `my token AB12`, `密码是abc123`: a keyword and then a word that is not plain lower-case.
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)(?:\b(?:password|passwd|pwd|token|secret|api[-_ ]?key)(?:[ \t]+is[ \t]|[ \t]|[ \t]*(?:是|为))|(?:密码|口令|密钥|私钥)(?:是|为)?)[ \t]*([!-~]{4,})",
-    )
+    pattern(&format!(
+        r"(?i)(?:\b(?:password|passwd|pwd|token|secret|api[-_ ]?key)(?:{SPACE}+is{SPACE}|{SPACE}|{SPACE}*(?:是|为))|(?:密码|口令|密钥|私钥)(?:是|为)?){SPACE}*([!-~]{{4,}})",
+    ))
 });
 
 /// The sorted, disjoint ranges to hide in text that has no secret span.

@@ -59,12 +59,20 @@ pub fn swap(path: &Path, bytes: &[u8]) -> Result<Option<File>> {
     Ok(displaced.inspect(os::wait_for_writers))
 }
 
+/// Renaming would replace even a read-only file, or a device or a pipe, so these are refused first.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    let cause = match fs::metadata(path) {
+        Ok(old) if !old.is_file() => io::Error::other("not a regular file"),
+        Ok(old) if old.permissions().readonly() => io::ErrorKind::PermissionDenied.into(),
+        _ => return Ok(()),
+    };
+    Err(Error::io(path, &cause))
+}
+
 fn stage(path: &Path, bytes: &[u8]) -> Result<(NamedTempFile, PathBuf)> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).at(path)?;
     let old = fs::metadata(&target).ok();
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(Error::io(path, &io::ErrorKind::PermissionDenied.into()));
-    }
+    check_replaceable(path)?;
     let dir = target.parent().unwrap_or(&target);
     let temp = tempfile::Builder::new().prefix(".dsh-notes-").suffix(".tmp").tempfile_in(dir);
     // The temporary name would only confuse a message about `path`.
