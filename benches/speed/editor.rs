@@ -1,0 +1,91 @@
+//! Opening one large note, and typing at its start.
+
+use std::process::Command;
+
+use crate::generate::long_text;
+use crate::lab::Lab;
+use crate::table::Unit;
+use crate::terminal::{PATIENCE_MS, Terminal};
+
+const FIRST_WORD: &str = "BEGINNING";
+/// The generated text has no capitals, so this one can be counted on the screen.
+const LETTER: &str = "Z";
+const BACKSPACE: &str = "\x7f";
+const MODES: [&str; 2] = ["source", "rich"];
+
+/// Us in each mode, ekphos and Vim, each with a copy of the note to itself.
+fn editors(lab: &Lab, text: &str) -> [Command; 4] {
+    let text = format!("---\ntitle: Large\n---\n{FIRST_WORD} {text}\n");
+    let copy = |owner: &str| lab.write(&format!("large-{owner}/large.md"), &text);
+    let [source, mut rich] =
+        MODES.map(|mode| lab.ours(copy(mode).parent().unwrap(), &["tui", "large"]));
+    rich.env("XDG_CONFIG_HOME", lab.path("rich"));
+    let [mut ekphos, mut vim] = ["ekphos", "vim"].map(|name| lab.program(name));
+    ekphos.arg(copy("ekphos"));
+    vim.args(["--clean", "-n"]).arg(copy("vim"));
+    rustix::fs::sync();
+    [source, rich, ekphos, vim]
+}
+
+/// Ten letters and ten backspaces. The pause between them makes the backspaces meet an autosave.
+fn type_and_erase(editor: &mut Terminal) -> Vec<f64> {
+    let letters = |screen: &str| screen.matches(LETTER).count();
+    let mut timings = Vec::new();
+    for (nth, key) in [[LETTER; 10], [BACKSPACE; 10]].concat().into_iter().enumerate() {
+        editor.rest(if nth == 10 { 450 } else { 30 });
+        let before = letters(&editor.text());
+        timings.push(editor.press(key).until(|screen| letters(screen) != before));
+        if timings.iter().sum::<f64>() >= PATIENCE_MS {
+            break;
+        }
+    }
+    editor.settle();
+    timings
+}
+
+pub fn large_notes(lab: &Lab, seed: u64) {
+    let mut on_small_note = [0.0; 2];
+    for (size, bytes, one_line) in [
+        ("10 KB", 10_000, false),
+        ("1 MB", 1_000_000, false),
+        ("10 MB", 10_000_000, false),
+        ("one 5 MB line", 5_000_000, true),
+    ] {
+        let editors = editors(lab, &long_text(seed, bytes, one_line));
+        let large = bytes >= 1_000_000;
+        if large {
+            let open = |command: &mut &Command| [Terminal::start(command).until_shown(FIRST_WORD)];
+            let [source, rich, ekphos, vim] =
+                lab.take_turns(editors.each_ref(), open).map(|timings| timings.percentile(50));
+            for (mode, ours) in MODES.iter().zip([source, rich]) {
+                Unit::Millis.row(&format!("Opening, {mode}"), size, ours, ("Vim", vim), Some(1.0));
+                Unit::Millis.row(
+                    &format!("Opening, {mode}"),
+                    size,
+                    ours,
+                    ("ekphos", ekphos),
+                    Some(0.5),
+                );
+            }
+        }
+
+        // ekphos opens a preview, and `e` starts its editor.
+        let ready = [0, 1, 2].map(|which| {
+            let mut editor = Terminal::start(&editors[which]);
+            editor.until_shown(FIRST_WORD);
+            editor.settle().press(["", "", "e"][which]).settle();
+            editor
+        });
+        let [source, rich, ekphos] =
+            lab.take_turns(ready, type_and_erase).map(|timings| timings.percentile(99));
+        for ((mode, ours), small) in MODES.iter().zip([source, rich]).zip(&mut on_small_note) {
+            let work = format!("Key to screen, p99, {mode}");
+            Unit::Millis.row(&work, size, ours, ("ekphos", ekphos), large.then_some(0.5));
+            if !large {
+                *small = ours;
+            } else if bytes > 1_000_000 {
+                Unit::Millis.row(&work, size, ours, ("itself at 10 KB", *small), Some(2.0));
+            }
+        }
+    }
+}

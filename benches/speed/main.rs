@@ -1,0 +1,79 @@
+//! Times dsh-notes beside its peers and prints the table of `docs/performance.md`.
+
+mod app;
+mod commands;
+mod editor;
+mod generate;
+mod lab;
+mod table;
+mod terminal;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use lab::Lab;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Rows {
+    /// The app's first frame, without and with a cache
+    Frame,
+    /// Commands that look at every note
+    Read,
+    /// Commands that touch one note, in the largest store against the smallest
+    Single,
+    /// The open app: an outside change, and search as you type
+    Live,
+    /// The open app at rest: memory and wake-ups
+    Memory,
+    /// Opening and typing in large notes
+    Editor,
+}
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --")]
+struct Options {
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many notes each store has
+    #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000")]
+    sizes: Vec<usize>,
+    /// Which rows to measure [default: all]
+    #[arg(long, value_delimiter = ',')]
+    rows: Vec<Rows>,
+    /// How often to repeat each measurement
+    #[arg(long, default_value = "11")]
+    runs: std::num::NonZeroUsize,
+    /// Where peers that are not on PATH are, or get installed
+    #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers"))]
+    peers: PathBuf,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let mut options = Options::parse();
+    options.sizes.sort_unstable();
+    let wanted = |rows| options.rows.is_empty() || options.rows.contains(&rows);
+    let lab = Lab::new(&options.peers, options.runs.get());
+    let sizes = if options.rows == [Rows::Editor] { &[][..] } else { &options.sizes };
+    let stores: Vec<_> =
+        sizes.iter().map(|&size| generate::store(&lab, options.seed, size)).collect();
+
+    table::heading();
+    for (rows, measure) in [
+        (Rows::Frame, app::first_frame as fn(&Lab, &generate::Store)),
+        (Rows::Read, commands::reading),
+        (Rows::Live, app::live),
+        (Rows::Memory, app::at_rest),
+    ] {
+        stores.iter().filter(|_| wanted(rows)).for_each(|store| measure(&lab, store));
+    }
+    if let (true, [smallest, .., largest]) = (wanted(Rows::Single), &stores[..]) {
+        commands::single(&lab, smallest, largest);
+    }
+    if wanted(Rows::Editor) {
+        editor::large_notes(&lab, options.seed);
+    }
+}
