@@ -178,10 +178,13 @@ impl App {
                     names = Masked::join(unused.iter().take(8).map(|asset| &asset.name), "\n")
                 );
                 app.push(Picker::confirm(question, t!("prune-images-yes"), move |app| {
-                    let pruned = app.notes.prune_assets(&unused);
-                    app.report(pruned)
-                        .into_iter()
-                        .for_each(|count| app.say(t!("pruned-images", count = count)));
+                    let (notes, unused) = (app.notes.clone(), unused.clone());
+                    let prune = move || notes.prune_assets(&unused);
+                    app.jobs.then(prune, |app, pruned| {
+                        if let Some(count) = app.report(pruned) {
+                            app.say(t!("pruned-images", count = count));
+                        }
+                    });
                 }));
             },
         );
