@@ -213,9 +213,10 @@ impl Buffer {
             return false;
         }
         let was_inside = self.covered_at(self.cursor).is_some();
+        let in_one_line = !with.contains('\n') && !self.text[range.clone()].contains('\n');
         self.record(range, with);
         // A span that is being typed must not vanish under the cursor.
-        if !was_inside && !with.contains('\n') && self.covered_at(self.cursor).is_some() {
+        if !was_inside && in_one_line && self.covered_at(self.cursor).is_some() {
             self.reveal();
         }
         true

@@ -185,6 +185,14 @@ impl Layout<'_> {
         rows
     }
 
+    /// Where the content starts, after any number of quote marks and bullets.
+    pub fn content_start(&self, line: Range<usize>) -> usize {
+        let after = |&at: &usize| {
+            Some(at + Prefix::of(&self.text[at..line.end]).end).filter(|&next| next > at)
+        };
+        std::iter::successors(Some(line.start), after).last().unwrap_or(line.start)
+    }
+
     /// What rows after the first start with: the quote bars, and space in place of the rest.
     pub fn hang(&self, prefix: &[Cell]) -> Vec<Cell> {
         let blank = |cell: &Cell| {
@@ -199,7 +207,7 @@ impl Layout<'_> {
 
     fn text_rows(&self, line: Range<usize>, rich: bool) -> Vec<Row> {
         let cells = self.cells(line.clone(), rich);
-        let content = self.base + line.start + Prefix::of(&self.text[line.clone()]).end;
+        let content = self.base + self.content_start(line.clone());
         let hang = self.hang(&cells[..cells.partition_point(|cell| cell.at < content)]);
         let code = self
             .markup

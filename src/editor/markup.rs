@@ -112,6 +112,12 @@ impl Markup {
                 Event::Text(shown) => {
                     markup.content(range.clone());
                     if let Some(code) = markup.code.last_mut().filter(|_| in_code) {
+                        // What looked like the closing fence may be indented too far to be one.
+                        if let Some(closer) =
+                            markup.swaps.last_entry().filter(|last| range.contains(last.key()))
+                        {
+                            closer.remove();
+                        }
                         code.range =
                             if code.range.is_empty() { range.start } else { code.range.start }
                                 ..range.end;
@@ -125,12 +131,7 @@ impl Markup {
                         markup.add(range.start - 1..range.start, Marks::HIDDEN);
                     }
                 }
-                Event::Code(_) => {
-                    let ticks =
-                        text[range.clone()].bytes().take_while(|&byte| byte == b'`').count();
-                    markup.add(range.clone(), Marks::CODE | Marks::HIDDEN);
-                    markup.content(range.start + ticks..range.end - ticks);
-                }
+                Event::Code(_) => markup.code_span(text, range),
                 Event::Html(_) | Event::InlineHtml(_) => markup.content(range),
                 Event::InlineMath(_) | Event::DisplayMath(_) => {
                     markup.add(range.clone(), Marks::CODE);
@@ -177,7 +178,10 @@ impl Markup {
             Tag::Strikethrough => self.add(range, Marks::STRIKE | Marks::HIDDEN),
             Tag::Link { link_type, .. } => {
                 self.add(range.clone(), Marks::LINK | Marks::HIDDEN);
-                if link_type == (LinkType::WikiLink { has_pothole: false })
+                let is_wiki = matches!(link_type, LinkType::WikiLink { .. });
+                if is_wiki && text[range.start + 2..range.end - 2].contains(['[', ']']) {
+                    self.marks[range].fill(Marks::NONE);
+                } else if link_type == (LinkType::WikiLink { has_pothole: false })
                     && range.end <= first_line.end
                 {
                     self.swap(range.start + 2..range.end - 2, Swap::WikiTitle);
@@ -185,6 +189,12 @@ impl Markup {
                     // With no text of its own, it would vanish.
                     self.content(range);
                 }
+            }
+            // `![[name]]` may as well name a note, so it stays as it is written.
+            Tag::Image { link_type: LinkType::WikiLink { .. }, dest_url, .. } => {
+                self.content(range.clone());
+                self.add(range.clone(), Marks::LINK);
+                self.images.push((range.end, dest_url.into_string()));
             }
             Tag::Image { dest_url, .. } => {
                 self.add(range.clone(), Marks::LINK | Marks::HIDDEN);
@@ -240,6 +250,23 @@ impl Markup {
         }
     }
 
+    fn code_span(&mut self, text: &str, range: Range<usize>) {
+        let inner = text[range.clone()].trim_matches('`');
+        let padded = inner
+            .strip_prefix(' ')
+            .and_then(|inner| inner.strip_suffix(' '))
+            .filter(|inner| !inner.trim().is_empty());
+        let edge = (range.len() - padded.unwrap_or(inner).len()) / 2;
+        self.add(range.clone(), Marks::CODE | Marks::HIDDEN);
+        self.content(range.start + edge..range.end - edge);
+        // In a table, a bar needs its backslash even inside code.
+        if self.tables.last().is_some_and(|table| table.range.contains(&range.start)) {
+            for (at, _) in text[range.clone()].match_indices("\\|") {
+                self.add(range.start + at..range.start + at + 1, Marks::MARKUP | Marks::HIDDEN);
+            }
+        }
+    }
+
     fn code_block(&mut self, text: &str, range: Range<usize>, kind: CodeBlockKind<'_>) {
         self.add(range.clone(), Marks::CODE_BLOCK);
         let CodeBlockKind::Fenced(language) = kind else {
@@ -289,8 +316,9 @@ impl Markup {
         {
             let start = line.end - rest.len();
             self.add(start..line.end, Marks::ACCENT | Marks::BOLD);
+            let folds = usize::from(rest[name.len() + 3..].starts_with(['-', '+']));
             self.swap(
-                start..start + name.len() + 3,
+                start..start + name.len() + 3 + folds,
                 Swap::Text(format!("▸ {}", name.to_uppercase())),
             );
         }
@@ -333,7 +361,7 @@ fn chinese_friendly(text: &str) -> String {
         let sides = [(before, start - before.len_utf8()), (after, from)];
         let sign = sides.iter().find(|(c, _)| !c.is_alphanumeric() && !c.is_whitespace());
         match (sign, sides.iter().find(|(c, _)| c.is_alphanumeric())) {
-            (Some(&(sign, at)), Some(_)) if sign.len_utf8() == 3 => {
+            (Some(&(sign, at)), Some(_)) if sign.len_utf8() == 3 && !('₠'..'⃐').contains(&sign) => {
                 copy.replace_range(at..at + 3, "中")
             }
             (Some(_), Some(&(letter, at))) if letter.len_utf8() == 3 => {

@@ -21,23 +21,30 @@ impl Layout<'_> {
             .tables
             .iter()
             .find(|table| table.range.start < line.end && line.start < table.range.end)?;
-        let text = &self.text[line.clone()];
-        let indent = line.end - text.trim_start_matches([' ', '\t', '>']).len();
-        let hang = self.hang(&self.cells(line.start..indent, true));
+        // Only the header's line can open a list item; in the others `- ` is a cell's text.
+        let text = self.text[line.clone()].trim_start_matches([' ', '\t', '>']);
+        let indent = table.range.start.max(line.end - text.len());
+        let prefix = self.cells(line.start..indent, true);
+        let hang = self.hang(&prefix);
         let room = self.columns - width(&hang);
         let widths = self.column_widths(table, room);
         let (at, end) = (self.base + indent, self.base + line.end);
-        let frame = |text: &str| Cell::decoration(at, text, Marks::MARKUP).collect::<Vec<_>>();
+
+        let rule = |dash: &str| {
+            let parts: Vec<_> = widths
+                .as_deref()
+                .unwrap_or(&[room])
+                .iter()
+                .map(|&width| dash.repeat(width))
+                .collect();
+            Cell::decoration(at, &parts.join(&format!("{dash}┼{dash}")), Marks::MARKUP).collect()
+        };
         let rows = match table
             .rows
             .iter()
             .position(|(row, _)| row.start < line.end && line.start < row.end)
         {
-            None => {
-                let rules: Vec<String> =
-                    widths.unwrap_or(vec![room]).iter().map(|&width| "─".repeat(width)).collect();
-                vec![frame(&rules.join("─┼─"))]
-            }
+            None => vec![rule("─")],
             Some(index) => {
                 let cells = &table.rows[index].1;
                 let last = cells.iter().map(|cell| cell.end).max()?.min(line.end);
@@ -45,19 +52,28 @@ impl Layout<'_> {
                     return None;
                 }
                 let cells: Vec<Vec<Cell>> = cells.iter().map(|cell| self.cell(cell)).collect();
-                match widths {
-                    Some(widths) => side_by_side(&cells, &widths, &table.alignments, at),
+                let mut rows = match &widths {
+                    Some(widths) => side_by_side(&cells, widths, &table.alignments, at),
                     None => self.stacked(table, index, cells, room, at),
+                };
+                // Once cells wrap, nothing else tells where a row ends.
+                if widths.as_ref() != table.natural.get()
+                    && 0 < index
+                    && index + 1 < table.rows.len()
+                {
+                    rows.push(rule("┄"));
                 }
+                rows
             }
         };
-        let row = |cells: Vec<Cell>| Row {
-            cells: [&hang[..], &cells].concat(),
+        let row = |(index, cells): (usize, Vec<Cell>)| Row {
+            cells: [if index == 0 && !hang.is_empty() { &prefix } else { &hang }, &cells[..]]
+                .concat(),
             hang: hang.len(),
             end,
             ..Row::default()
         };
-        Some(rows.into_iter().map(row).collect())
+        Some(rows.into_iter().enumerate().map(row).collect())
     }
 
     fn cell(&self, range: &Range<usize>) -> Vec<Cell> {
@@ -81,7 +97,13 @@ impl Layout<'_> {
         let room = room.checked_sub(GAP_WIDTH * natural.len().saturating_sub(1))?;
         let total = |cap: usize| natural.iter().map(|&width| width.min(cap)).sum::<usize>();
         let cap = (NARROWEST..=room.max(NARROWEST)).rev().find(|&cap| total(cap) <= room)?;
-        Some(natural.iter().map(|&width| width.min(cap)).collect())
+        let mut spare = room - total(cap);
+        let fit = |&width: &usize| {
+            let more = usize::from(width > cap && spare > 0);
+            spare -= more;
+            width.min(cap + more)
+        };
+        Some(natural.iter().map(fit).collect())
     }
 
     fn stacked(
@@ -92,22 +114,23 @@ impl Layout<'_> {
         room: usize,
         at: usize,
     ) -> Vec<Vec<Cell>> {
+        let sign = |text| Cell::decoration(at, text, Marks::MARKUP).collect::<Vec<_>>();
+        let labelled = |(header, cell)| {
+            let label =
+                self.cell(header).into_iter().map(|cell| Cell { at, marks: Marks::MARKUP, ..cell });
+            [label.collect(), sign(": "), cell].concat()
+        };
+        let lines = match index {
+            0 => vec![cells.join(&sign(GAP)[..])],
+            _ => table.rows[0].1.iter().zip(cells).map(labelled).collect(),
+        };
+        let hang = self.hang(&sign(if index > 0 && room > 2 * NARROWEST { "  " } else { "" }));
         let mut rows = Vec::new();
-        for (header, cell) in table.rows[0].1.iter().zip(cells) {
-            let mut line = Vec::new();
-            if index > 0 {
-                line.extend(self.cell(header).into_iter().map(|cell| Cell {
-                    at,
-                    marks: Marks::MARKUP,
-                    ..cell
-                }));
-                line.extend(Cell::decoration(at, ": ", Marks::MARKUP));
-            }
-            line.extend(cell);
-            rows.extend(wrap(&line, room, room).into_iter().map(|part| line[part].to_vec()));
-        }
-        if 0 < index && index + 1 < table.rows.len() {
-            rows.push(Cell::decoration(at, &"┄".repeat(room), Marks::MARKUP).collect());
+        for line in lines {
+            let row = |part: Range<usize>| {
+                [if part.start == 0 { &[][..] } else { &hang }, &line[part]].concat()
+            };
+            rows.extend(wrap(&line, room, room - width(&hang)).into_iter().map(row));
         }
         rows
     }

@@ -134,10 +134,15 @@ impl Editor {
         let (base, text) = (chunk.range.start, &self.buffer.text[chunk.range.clone()]);
         let index =
             self.parsed.iter().position(|(known, _)| *known == chunk).unwrap_or_else(|| {
+                // The parser has already judged what looks like a definition in this chunk.
+                let own = std::cell::LazyCell::new(|| labels(text));
                 let mut is_defined = |label: &str| {
-                    self.labels
-                        .get_or_insert_with(|| labels(&self.buffer.text))
-                        .contains(&label.to_lowercase())
+                    let label = label.to_lowercase();
+                    !own.contains(&label)
+                        && self
+                            .labels
+                            .get_or_insert_with(|| labels(&self.buffer.text))
+                            .contains(&label)
                 };
                 let markup = Markup::of(text, chunk.fence.as_ref(), &mut is_defined);
                 self.parsed.truncate(7);
@@ -261,6 +266,14 @@ impl Editor {
             link.range.start + range.start <= at && at <= link.range.end + range.start
         });
         near.next_back().filter(|_| self.buffer.covered_at(at).is_none())
+    }
+
+    /// What may be wiki links in and near the window, so that their titles can be found in one go.
+    pub fn links_in_sight(&self) -> Vec<&str> {
+        let text = &self.buffer.text;
+        let start = text.floor_char_boundary(self.buffer.top);
+        let near = &text[start..text.floor_char_boundary(start + 3 * self.columns * self.height)];
+        near.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0)).collect()
     }
 
     /// Whether the line of `at` is drawn with its markup hidden.
