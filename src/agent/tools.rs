@@ -1,15 +1,13 @@
 //! The agent's tools, with the plugin's names, parameters and result shapes.
 
-use std::sync::atomic::AtomicBool;
-
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::error;
 use crate::error::Result;
-use crate::ops::{Filter, Notebook};
-use crate::query::Query;
+use crate::ops::{Notebook, Request};
+use crate::query::{Condition, Facet, Filter, Query};
 use crate::secret::{Mask, Masked, MaskedJson};
 
 /// DSH cuts a result at about 50 kB, in the middle of the JSON.
@@ -115,20 +113,24 @@ fn search(notes: &Notebook, args: &Value) -> Result<Masked> {
     }
     let args: Args = parse(args)?;
     let given = |value: Option<String>| value.filter(|value| !value.is_empty());
+    let conditions = [
+        (Facet::Tag, given(args.tag)),
+        (Facet::Kind, given(args.kind)),
+        (Facet::Folder, args.folder),
+    ];
     let filter = Filter {
-        tags: Vec::from_iter(given(args.tag)),
         topic: given(args.topic),
-        kind: given(args.kind),
-        folder: args.folder,
         sensitive: args.sensitive,
         injected: args.inject,
-        ..Filter::default()
+        ..Filter::of(
+            conditions.into_iter().filter_map(|(facet, value)| Some(Condition::new(facet, value?))),
+        )
     };
     let query = Query::parse(&args.query.unwrap_or_default())?;
     let limit = args.limit.filter(|&limit| limit > 0).unwrap_or(50).min(100);
     // A model takes every hit as a fact, so near misses are left out.
     let found =
-        notes.search(&notes.catalog()?, &query, &filter, limit, false, &AtomicBool::new(false))?;
+        notes.search(&notes.catalog()?, Request { limit, ..Request::new(&query, &filter) })?;
     let mut listing = notes.listing(&found, Some(&query).filter(|query| !query.is_empty()))?;
     let mut bytes = 0;
     let fitting = listing.notes.iter().take_while(|note| {

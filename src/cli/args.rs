@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+use super::list::Listing;
 use crate::i18n::Language;
 use crate::note::{KINDS, STATUSES};
 
@@ -56,7 +56,7 @@ pub enum Command {
     List(Listing),
     /// Find notes that hold every word
     Search {
-        /// Words to find, each as a substring
+        /// Words to find, each as a substring; "a phrase"; -word to exclude (after --); tag:x and the like
         #[arg(required = true)]
         query: Vec<String>,
         #[command(flatten)]
@@ -169,40 +169,6 @@ pub struct Set {
     /// Make a copied file a note of its own
     #[arg(long)]
     pub own_id: bool,
-}
-
-#[derive(Args)]
-pub struct Listing {
-    /// How many to print; 0 for all
-    #[arg(long, default_value_t = 50, value_name = "N")]
-    pub limit: usize,
-    /// A tag; may be repeated
-    #[arg(long)]
-    pub tag: Vec<String>,
-    /// The kind
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(KINDS.iter().chain(&["sys"])))]
-    pub kind: Option<String>,
-    /// The status
-    #[arg(long, ignore_case = true, value_parser = STATUSES)]
-    pub status: Option<String>,
-    /// A folder's name, path or id; "" for unfiled
-    #[arg(long)]
-    pub folder: Option<String>,
-    /// Only injected notes
-    #[arg(long)]
-    pub injected: bool,
-    /// Only notes in the trash
-    #[arg(long)]
-    pub trash: bool,
-    /// System notes too
-    #[arg(long)]
-    pub system: bool,
-    /// One line per note, from {id} {title} {path} {kind} {status} {tags} {folder} {updated} and \t
-    #[arg(long, conflicts_with = "json")]
-    pub format: Option<String>,
-    /// End each note with NUL instead of a line end
-    #[arg(short = '0', conflicts_with = "json")]
-    pub null: bool,
 }
 
 #[derive(Args)]

@@ -1,42 +1,112 @@
 //! `list` and `search`.
 
-use std::sync::atomic::AtomicBool;
+use clap::Args;
+use clap::builder::PossibleValuesParser;
 
 use super::Out;
-use super::args::Listing;
 use crate::error::Result;
 use crate::note::folders::Folders;
-use crate::note::time;
-use crate::ops::{Entry, Filter, Flag, Notebook};
-use crate::query::Query;
+use crate::note::{KINDS, STATUSES, time};
+use crate::ops::{Entry, Flag, Hit, Notebook, Request};
+use crate::query::{Condition, Facet, Filter, Query, STATES, Sort, day};
 use crate::secret::{Masked, scrub};
 use crate::{t, text};
 
-pub fn run(notes: &Notebook, query: Option<&str>, wanted: Listing, out: &Out) -> Result<()> {
-    let query = query.map(Query::parse).transpose()?;
-    let filter = Filter {
-        tags: wanted.tag,
-        kind: wanted.kind,
-        status: wanted.status,
-        folder: wanted.folder,
-        injected: wanted.injected.then_some(true),
-        trashed: wanted.trash,
-        system: wanted.system,
-        ..Filter::default()
-    };
+#[derive(Args)]
+pub struct Listing {
+    /// How many to print; 0 for all
+    #[arg(long, default_value_t = 50, value_name = "N")]
+    limit: usize,
+    /// The order
+    #[arg(long, ignore_case = true, default_value = "relevance", value_parser = Sort::ALL.map(Sort::name))]
+    sort: String,
+    #[command(flatten)]
+    filters: Filters,
+    /// One line per note, from {id} {title} {path} {kind} {status} {tags} {folder} {updated} {match} and \t
+    #[arg(long, conflicts_with = "json")]
+    format: Option<String>,
+    /// End each note with NUL instead of a line end
+    #[arg(short = '0', conflicts_with = "json")]
+    null: bool,
+}
+
+#[derive(Args)]
+struct Filters {
+    /// A tag. Repeat any filter to allow several values
+    #[arg(long)]
+    tag: Vec<String>,
+    /// The kind
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(KINDS.iter().chain(&["sys"])))]
+    kind: Vec<String>,
+    /// The status
+    #[arg(long, ignore_case = true, value_parser = STATUSES)]
+    status: Vec<String>,
+    /// A folder's name, path or id; "" for unfiled
+    #[arg(long)]
+    folder: Vec<String>,
+    /// Made in this directory or under it, or scoped to it
+    #[arg(long, value_name = "DIR")]
+    project: Vec<String>,
+    /// In this state
+    #[arg(long, value_name = "STATE", value_parser = STATES)]
+    is: Vec<String>,
+    /// Updated on this day or later: 2026-03-15, 2026-03, today, 7d, 2w, 3m, 1y
+    #[arg(long, value_name = "DAY", value_parser = a_day)]
+    after: Vec<String>,
+    /// Updated before this day
+    #[arg(long, value_name = "DAY", value_parser = a_day)]
+    before: Vec<String>,
+    /// Only injected notes
+    #[arg(long)]
+    injected: bool,
+    /// Only notes in the trash
+    #[arg(long)]
+    trash: bool,
+    /// System notes too
+    #[arg(long)]
+    system: bool,
+}
+
+fn a_day(value: &str) -> Result<String, String> {
+    let known = day(value, Default::default()).map(|_| value.to_owned());
+    known.ok_or_else(|| t!("search-not-a-day").to_string())
+}
+
+impl Filters {
+    fn into_filter(mut self) -> Filter {
+        let states =
+            [(self.injected, "injected"), (self.trash, "trashed"), (self.system, "system")];
+        self.is.extend(states.iter().filter(|(on, _)| *on).map(|(_, state)| (*state).to_owned()));
+        let tags = self.tag.iter().map(|tag| tag.trim_start_matches('#').to_owned()).collect();
+        let groups = [
+            (Facet::Tag, tags),
+            (Facet::Kind, self.kind),
+            (Facet::Status, self.status),
+            (Facet::Folder, self.folder),
+            (Facet::Project, self.project),
+            (Facet::Is, self.is),
+            (Facet::After, self.after),
+            (Facet::Before, self.before),
+        ];
+        Filter::of(groups.into_iter().flat_map(|(facet, values)| {
+            values.into_iter().map(move |value| Condition::new(facet, value))
+        }))
+    }
+}
+
+pub fn run(notes: &Notebook, query: &str, wanted: Listing, out: &Out) -> Result<()> {
+    let (query, filter) = (Query::parse(query)?, wanted.filters.into_filter());
+    let sort = Sort::named(&wanted.sort).unwrap_or_default();
     let catalog = notes.catalog()?;
-    let found = match &query {
-        Some(query) => {
-            notes.search(&catalog, query, &filter, wanted.limit, true, &AtomicBool::new(false))?
-        }
-        None => notes.list(&catalog, &filter, wanted.limit)?,
-    };
-    let problems = notes.problems(&catalog);
+    let request =
+        Request { sort, limit: wanted.limit, near: true, ..Request::new(&query, &filter) };
+    let found = notes.search(&catalog, request)?;
+    let query = Some(&query).filter(|query| !query.is_empty());
+    let problems = super::problems(notes, &catalog);
     // The process ends next, and freeing a hundred thousand entries one by one takes a while.
     std::mem::forget(catalog);
     if out.json {
-        return out
-            .value(&crate::ops::Listing { problems, ..notes.listing(&found, query.as_ref())? });
+        return out.value(&crate::ops::Listing { problems, ..notes.listing(&found, query)? });
     }
     let folders = if wanted.format.is_some() {
         notes.folders().unwrap_or_default()
@@ -44,27 +114,30 @@ pub fn run(notes: &Notebook, query: Option<&str>, wanted: Listing, out: &Out) ->
         Folders::default()
     };
     let plain = wanted.format.is_none() && !wanted.null;
-    let read = query
-        .as_ref()
-        .filter(|_| plain)
-        .map(|query| notes.listing(&found, Some(query)))
-        .transpose()?;
+    let read =
+        query.filter(|_| plain).map(|query| notes.listing(&found, Some(query))).transpose()?;
     let mut excerpts = read.iter().flat_map(|listing| &listing.notes).peekable();
     for hit in &found.hits {
         let entry = &hit.entry;
         let mut line = match &wanted.format {
-            Some(format) => formatted(format, entry, &folders, notes),
+            Some(format) => formatted(format, hit, &folders, notes),
             None if out.is_terminal() => {
                 scrub(format!("{:14}  {:8}  {}", entry.name(), entry.kind(), described(entry)))
             }
-            None => formatted("{id}\\t{title}", entry, &folders, notes),
+            None => formatted("{id}\\t{title}", hit, &folders, notes),
         };
         let excerpt = excerpts
             .next_if(|note| *note.id == *entry.name())
             .and_then(|note| note.excerpt.as_ref());
-        if let Some(excerpt) = excerpt.filter(|excerpt| !excerpt.marks.is_empty()) {
-            line.push_literal(if out.is_terminal() { "\n    " } else { "\t" })
-                .push(&excerpt.text.map(text::one_line));
+        let detail = match (hit.rank.badge().filter(|_| plain), excerpt) {
+            (Some(badge), _) => Some(crate::i18n::label("badge", badge)),
+            (None, Some(excerpt)) if !excerpt.marks.is_empty() => {
+                Some(excerpt.text.map(text::one_line))
+            }
+            _ => None,
+        };
+        if let Some(detail) = detail {
+            line.push_literal(if out.is_terminal() { "\n    " } else { "\t" }).push(&detail);
         }
         out.text(line.push_literal(if wanted.null { "\0" } else { "\n" }))?;
     }
@@ -92,7 +165,8 @@ fn described(entry: &Entry) -> String {
 }
 
 /// Fills the format in one pass, so that braces in a title stay text.
-fn formatted(format: &str, entry: &Entry, folders: &Folders, notes: &Notebook) -> Masked {
+fn formatted(format: &str, hit: &Hit, folders: &Folders, notes: &Notebook) -> Masked {
+    let entry = &hit.entry;
     let field = |name: &str| {
         Some(match name {
             "id" => return Some(text::harmless(entry.name())),
@@ -106,6 +180,7 @@ fn formatted(format: &str, entry: &Entry, folders: &Folders, notes: &Notebook) -
                 .map(|place| folders.path(place))
                 .unwrap_or_default(),
             "updated" => time::format(entry.updated),
+            "match" => hit.rank.badge().unwrap_or("exact").to_owned(),
             _ => return None,
         })
         .map(|value| text::one_line(&value))

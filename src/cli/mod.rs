@@ -40,9 +40,9 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
     match command {
         Command::Add { text, fields } => notes::add(&notes, text, fields, out)?,
         Command::Capture { text, quote, new } => notes::capture(&notes, text, quote, new, out)?,
-        Command::List(listing) => list::run(&notes, None, listing, out)?,
+        Command::List(listing) => list::run(&notes, "", listing, out)?,
         Command::Search { query, listing } => {
-            list::run(&notes, Some(&query.join(" ")), listing, out)?
+            list::run(&notes, &query.join(" "), listing, out)?
         }
         Command::Show { note, reveal } => notes::show(&notes, &note, reveal, out)?,
         Command::Path { note } => notes::path(&notes, &note, out)?,
@@ -79,6 +79,13 @@ fn folder(notes: &Notebook, command: args::Folder, out: &Out) -> Result<()> {
             })
         }
     }
+}
+
+/// What commands that look at the whole store tell the user about it.
+fn problems(notes: &Notebook, catalog: &crate::ops::Catalog) -> Vec<Masked> {
+    let mut problems = notes.problems(catalog);
+    problems.extend(notes.reverted().iter().map(|note| notes.reverted_warning(note)));
+    problems
 }
 
 /// Tells of a failure on stderr, and with `--json` on stdout too.

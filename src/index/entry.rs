@@ -6,7 +6,7 @@ use crate::error::{Error, Kind};
 use crate::note::{Document, Key, Role};
 use crate::secret::scrub;
 
-const PARTS: usize = 8;
+const PARTS: usize = 9;
 
 #[derive(Clone, Copy)]
 pub enum Flag {
@@ -24,6 +24,9 @@ pub enum Flag {
     Symlink = 1 << 9,
     /// Another file has the better claim to its `id`. Worked out in memory, never stored.
     Copy = 1 << 10,
+    EverInjected = 1 << 11,
+    /// Its kind is `sys`.
+    System = 1 << 12,
 }
 
 /// The texts share one allocation, since there may be a hundred thousand entries.
@@ -35,6 +38,9 @@ pub struct Entry {
     /// A digest of the file's inode data when it was read, or 0 if that proves nothing.
     pub(super) stamp: u64,
     pub updated: i64,
+    pub created: i64,
+    /// The header's `useCount`. The plugin's telemetry may know of more.
+    pub uses: u16,
 }
 
 impl Entry {
@@ -44,7 +50,15 @@ impl Entry {
             end += part.len() as u32;
             end
         });
-        Self { text: parts.concat().into(), ends, flags, stamp: 0, updated }
+        Self {
+            text: parts.concat().into(),
+            ends,
+            flags,
+            stamp: 0,
+            updated,
+            created: updated,
+            uses: 0,
+        }
     }
 
     /// `modified` stands in for a missing `updatedAt`.
@@ -58,6 +72,8 @@ impl Entry {
             (Flag::Hidden, note.flag(Key::Hidden)),
             (Flag::Trashed, note.flag(Key::Deleted)),
             (Flag::Pinned, status == "pinned"),
+            (Flag::EverInjected, note.flag(Key::InjectEver)),
+            (Flag::System, note.kind() == "sys"),
         ];
         let tags: Vec<String> =
             note.tags().iter().map(|tag| mask.value(tag).replace('\n', " ")).collect();
@@ -70,20 +86,28 @@ impl Entry {
             &scrub(status),
             &mask.value(&note.topic().unwrap_or_default()),
             &scrub(note.other_id().unwrap_or_default()),
+            &mask.value(&note.get(Key::Cwd)),
         ];
         let flags = flags.iter().filter(|(_, on)| *on).map(|(flag, _)| *flag as u16).sum();
-        Self::new(parts, flags, note.time(Key::UpdatedAt).unwrap_or(modified))
+        let updated = note.time(Key::UpdatedAt).unwrap_or(modified);
+        let uses = note.get(Key::UseCount).parse::<u64>().unwrap_or(0);
+        Self {
+            created: note.time(Key::CreatedAt).unwrap_or(updated),
+            uses: uses.try_into().unwrap_or(u16::MAX),
+            ..Self::new(parts, flags, updated)
+        }
     }
 
     pub(super) fn absent(name: &str) -> Self {
-        Self::new([name, "", "", "", "", "", "", ""], Flag::Absent as u16, 0)
+        Self::new([name, "", "", "", "", "", "", "", ""], Flag::Absent as u16, 0)
     }
 
     /// The reason is kept as a code and a cause, so that it is told in the language of the day.
     pub(super) fn unreadable(name: &str, error: &Error) -> Self {
         let cause =
             error.details.iter().find(|(key, _)| *key == "cause").map_or("", |(_, cause)| cause);
-        Self::new([name, "", "", "", error.kind.code(), cause, "", ""], Flag::Unreadable as u16, 0)
+        let parts = [name, "", "", "", error.kind.code(), cause, "", "", ""];
+        Self::new(parts, Flag::Unreadable as u16, 0)
     }
 
     pub fn problem(&self) -> Option<Error> {
@@ -138,6 +162,11 @@ impl Entry {
         Some(self.part(7)).filter(|id| !id.is_empty())
     }
 
+    /// The directory that it was made in, or is scoped to.
+    pub fn cwd(&self) -> &str {
+        self.part(8)
+    }
+
     pub fn is(&self, flag: Flag) -> bool {
         self.flags & flag as u16 != 0
     }
@@ -167,6 +196,8 @@ impl Entry {
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         out.extend(self.stamp.to_le_bytes());
         out.extend(self.updated.to_le_bytes());
+        out.extend(self.created.to_le_bytes());
+        out.extend(self.uses.to_le_bytes());
         out.extend(self.flags.to_le_bytes());
         out.extend(self.ends.iter().flat_map(|end| end.to_le_bytes()));
         out.extend(self.text.as_bytes());
@@ -175,13 +206,15 @@ impl Entry {
     pub(super) fn decode(bytes: &mut &[u8]) -> Option<Self> {
         let stamp = u64::from_le_bytes(take(bytes)?);
         let updated = i64::from_le_bytes(take(bytes)?);
+        let created = i64::from_le_bytes(take(bytes)?);
+        let uses = u16::from_le_bytes(take(bytes)?);
         let flags = u16::from_le_bytes(take(bytes)?);
         let mut ends = [0; PARTS];
         for end in &mut ends {
             *end = u32::from_le_bytes(take(bytes)?);
         }
         let text = simdutf8::basic::from_utf8(bytes.split_off(..ends[PARTS - 1] as usize)?).ok()?;
-        Some(Self { text: text.into(), ends, flags, stamp, updated })
+        Some(Self { text: text.into(), ends, flags, stamp, updated, created, uses })
     }
 }
 

@@ -1,25 +1,39 @@
 //! Listing and searching.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cmp::Ordering;
+use std::sync::atomic::AtomicBool;
 
+use super::sieve::Sieve;
 use super::{Catalog, Entry, Flag, Notebook};
 use crate::error::Result;
-use crate::query::{Query, Rank};
+use crate::query::{Filter, Query, Rank, Sort, fold};
 use crate::store::parallel;
 
-/// Conditions that must all hold. Trashed and system notes stay out unless asked for.
-#[derive(Clone, Default)]
-pub struct Filter {
-    pub tags: Vec<String>,
-    pub topic: Option<String>,
-    pub kind: Option<String>,
-    pub status: Option<String>,
-    /// An id, a name or a path, and all below it; empty means unfiled.
-    pub folder: Option<String>,
-    pub sensitive: Option<bool>,
-    pub injected: Option<bool>,
-    pub trashed: bool,
-    pub system: bool,
+/// With this many exact hits, nobody reads on to the titles that nearly match.
+const ENOUGH_EXACT: usize = 200;
+/// Puts the note whose title is the query, and nothing else, before all others.
+const WHOLE_TITLE: u32 = 1 << 30;
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub query: &'a Query,
+    /// Its conditions join those typed in the query.
+    pub filter: &'a Filter,
+    pub sort: Sort,
+    /// 0 for all.
+    pub limit: usize,
+    /// Whether titles also match fuzzily and by pinyin.
+    pub near: bool,
+    /// Once this is set the search ends early, with an answer that is not to be used.
+    pub cancelled: &'a AtomicBool,
+}
+
+impl<'a> Request<'a> {
+    /// Every exact hit, by relevance.
+    pub fn new(query: &'a Query, filter: &'a Filter) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { query, filter, sort: Sort::Relevance, limit: 0, near: false, cancelled: &NEVER }
+    }
 }
 
 #[derive(Clone)]
@@ -31,111 +45,118 @@ pub struct Hit {
 pub struct Found {
     /// How many there are before the limit.
     pub count: usize,
+    /// How many of those hold the words.
+    pub exact: usize,
     pub hits: Vec<Hit>,
 }
 
-impl Found {
-    /// The best `limit`, or all if it is 0, without sorting the rest.
-    fn best(mut found: Vec<(Rank, &Entry)>, limit: usize) -> Self {
-        let count = found.len();
-        let order = |a: &(Rank, &Entry), b: &(Rank, &Entry)| {
-            let quick =
-                |(rank, entry): &(Rank, &Entry)| (*rank, !entry.is(Flag::Pinned), -entry.updated);
-            quick(a).cmp(&quick(b)).then_with(|| a.1.list_order().cmp(&b.1.list_order()))
-        };
-        if (1..count).contains(&limit) {
-            found.select_nth_unstable_by(limit, order);
-            found.truncate(limit);
-        }
-        found.sort_unstable_by(order);
-        Self {
-            count,
-            hits: found
-                .into_iter()
-                .map(|(rank, entry)| Hit { entry: entry.clone(), rank })
-                .collect(),
-        }
+/// A hit before the order is settled.
+#[derive(Clone, Copy)]
+pub(super) struct Match<'a> {
+    pub entry: &'a Entry,
+    pub rank: Rank,
+    /// Orders hits of one rank, highest first.
+    pub score: u32,
+    /// Its score where several rankings are fused. It goes before rank and score, highest first.
+    pub fused: f32,
+}
+
+impl Match<'_> {
+    pub fn by_relevance(&self, other: &Self) -> Ordering {
+        let key =
+            |hit: &Self| (hit.rank, !hit.score, !hit.entry.is(Flag::Pinned), -hit.entry.updated);
+        (other.fused.total_cmp(&self.fused))
+            .then_with(|| key(self).cmp(&key(other)))
+            .then_with(|| self.entry.name().cmp(other.entry.name()))
     }
 }
 
+/// The notes that pass the filters and hold no excluded word, in no order.
+pub(super) struct Matches<'a> {
+    pub hits: Vec<Match<'a>>,
+    /// Those that are not hits.
+    pub others: Vec<&'a Entry>,
+}
+
+/// Keeps the first `limit` in this order, or all if it is 0, without sorting the rest.
+fn keep_first<T>(items: &mut Vec<T>, limit: usize, order: impl Fn(&T, &T) -> Ordering + Copy) {
+    if (1..items.len()).contains(&limit) {
+        items.select_nth_unstable_by(limit, order);
+        items.truncate(limit);
+    }
+    items.sort_unstable_by(order);
+}
+
+/// [`keep_first`] by a key that is worked out once. In any order, exact hits come first.
+fn keep_first_by<K: Ord>(hits: &mut Vec<Match<'_>>, limit: usize, key: impl Fn(&Entry) -> K) {
+    let mut keyed: Vec<_> =
+        hits.drain(..).map(|hit| ((hit.rank.badge().is_some(), key(hit.entry)), hit)).collect();
+    keep_first(&mut keyed, limit, |a, b| a.0.cmp(&b.0).then_with(|| a.1.by_relevance(&b.1)));
+    hits.extend(keyed.into_iter().map(|(_, hit)| hit));
+}
+
 impl Notebook {
-    fn filtered<'a>(
+    /// The one search behind the app, the commands and the agent's tools. Without words it lists.
+    pub fn search(&self, catalog: &Catalog, request: Request<'_>) -> Result<Found> {
+        let matches = self.matches(catalog, request)?;
+        Ok(self.best(matches.hits, request))
+    }
+
+    pub(super) fn matches<'a>(
         &self,
         catalog: &'a Catalog,
-        filter: &'a Filter,
-    ) -> Result<impl Iterator<Item = &'a Entry> + use<'a>> {
-        let folder = filter.folder.as_deref().map(|wanted| self.find_folder(wanted)).transpose()?;
-        let system = filter.system
-            || filter.kind.is_some()
-            || !filter.tags.is_empty()
-            || matches!(folder, Some((_, Some(_))));
-        let same = |wanted: &Option<String>, actual: &str| {
-            wanted.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(actual))
-        };
-        Ok(catalog.notes().filter(move |entry| {
-            entry.is(Flag::Trashed) == filter.trashed
-                && (system || entry.kind() != "sys")
-                && same(&filter.kind, entry.kind())
-                && same(&filter.status, entry.status())
-                && filter
-                    .topic
-                    .as_ref()
-                    .is_none_or(|topic| entry.topic() == topic.trim_start_matches("未分类"))
-                && filter.tags.iter().all(|wanted| entry.tags().any(|tag| tag == wanted))
-                && filter.sensitive.is_none_or(|wanted| entry.is(Flag::Sensitive) == wanted)
-                && filter.injected.is_none_or(|wanted| {
-                    (entry.is(Flag::Convention) || entry.is(Flag::Reference)) == wanted
-                })
-                && folder.as_ref().is_none_or(|(folders, wanted)| {
-                    match (folders.place_of(entry.folder()), wanted) {
-                        (Some(place), Some(wanted)) => {
-                            folders.ancestry(place).any(|above| above == *wanted)
-                        }
-                        (place, wanted) => place == *wanted,
-                    }
-                })
-        }))
-    }
-
-    /// Pinned notes first, then the most recently updated.
-    pub fn list(&self, catalog: &Catalog, filter: &Filter, limit: usize) -> Result<Found> {
-        Ok(Found::best(
-            self.filtered(catalog, filter)?.map(|entry| (Rank::Title, entry)).collect(),
-            limit,
-        ))
-    }
-
-    /// Hits in titles, then in tags, then in bodies, and last, if `fuzzy`, titles that nearly match.
-    /// Once `cancelled` is set the search ends early, with an answer that is not to be used.
-    pub fn search(
-        &self,
-        catalog: &Catalog,
-        query: &Query,
-        filter: &Filter,
-        limit: usize,
-        fuzzy: bool,
-        cancelled: &AtomicBool,
-    ) -> Result<Found> {
-        let candidates: Vec<&Entry> = self.filtered(catalog, filter)?.collect();
-        // A regex that threads share makes them queue for its scratch space.
-        let state = || (self.store.open().ok().flatten(), query.clone(), query.fuzzy());
-        let found = parallel::filter_map(&candidates, state, |(dir, query, nearly), entry| {
-            if cancelled.load(Ordering::Relaxed) {
-                return None;
+        request: Request<'_>,
+    ) -> Result<Matches<'a>> {
+        let (query, mut sieve) = (request.query, Sieve::new(self, request)?);
+        let candidates: Vec<&Entry> = catalog.notes().filter(|entry| sieve.keeps(entry)).collect();
+        let standings = self.standings(&candidates, request);
+        let (mut hits, mut others) = (Vec::with_capacity(candidates.len()), Vec::new());
+        let whole = fold(query.words());
+        for (entry, standing) in candidates.into_iter().zip(standings) {
+            match standing {
+                _ if standing.excluded => {}
+                _ if standing.lacks_a_word => others.push(entry),
+                _ => {
+                    let is_whole = standing.rank == Rank::Title
+                        && entry.title().len() <= 3 * whole.len()
+                        && fold(entry.title()) == whole;
+                    let score = standing.score + u32::from(is_whole) * WHOLE_TITLE;
+                    hits.push(Match { entry, rank: standing.rank, score, fused: 0.0 });
+                }
             }
-            let (title, tags) = (entry.title(), entry.tag_lines());
-            let in_body = || {
-                let note = self.store.read_in(dir.as_ref()?, entry.name()).ok()??;
-                query
-                    .matches_body(title, tags, note.body(), || note.masked_body())
-                    .then_some(Rank::Body)
-            };
-            let rank = query
-                .rank_by_label(title, tags)
-                .or_else(in_body)
-                .or_else(|| (fuzzy && nearly(title)).then_some(Rank::Fuzzy));
-            rank.map(|rank| (rank, *entry))
-        });
-        Ok(Found::best(found, limit))
+        }
+        if request.near && hits.len() < ENOUGH_EXACT {
+            let near = parallel::filter_map(
+                &others,
+                || query.near(),
+                |near, &entry| {
+                    let (rank, score) = near.as_mut()?.rank(entry.title())?;
+                    Some(Match { entry, rank, score, fused: 0.0 })
+                },
+            );
+            let mut taken = near.iter().peekable();
+            others.retain(|&entry| taken.next_if(|hit| std::ptr::eq(hit.entry, entry)).is_none());
+            hits.extend(near);
+        }
+        Ok(Matches { hits, others })
+    }
+
+    fn best(&self, mut hits: Vec<Match<'_>>, Request { sort, limit, .. }: Request<'_>) -> Found {
+        let (count, exact) =
+            (hits.len(), hits.iter().filter(|hit| hit.rank.badge().is_none()).count());
+        match sort {
+            Sort::Relevance => keep_first(&mut hits, limit, Match::by_relevance),
+            Sort::Updated => keep_first_by(&mut hits, limit, |entry| -entry.updated),
+            Sort::Created => keep_first_by(&mut hits, limit, |entry| -entry.created),
+            Sort::Title => keep_first_by(&mut hits, limit, |entry| fold(entry.title())),
+            Sort::Use => {
+                let counts = self.store.use_counts().unwrap_or_default();
+                keep_first_by(&mut hits, limit, |entry| {
+                    !counts[entry.name()].as_u64().unwrap_or(0).max(entry.uses.into())
+                })
+            }
+        }
+        let hits = hits.iter().map(|hit| Hit { entry: hit.entry.clone(), rank: hit.rank });
+        Found { count, exact, hits: hits.collect() }
     }
 }

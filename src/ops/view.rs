@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Catalog, Flag, Found, Notebook};
 use crate::error::Result;
 use crate::note::{Document, Key, Role, time};
-use crate::query::{Excerpt, Query, Rank};
+use crate::query::{Excerpt, Query};
 use crate::secret::{Masked, MaskedJson, reveal, scrub, span_count};
 use crate::store::parallel;
 use crate::{outbound, text};
@@ -166,26 +166,20 @@ impl Notebook {
             |dir, hit| {
                 let note = self.store.read_in(dir.as_ref()?, hit.entry.name()).ok()??;
                 let body = note.masked_body();
-                let places = [
-                    ("title", hit.entry.title()),
-                    ("tags", hit.entry.tag_lines()),
-                    ("body", &body),
-                ];
-                let matches = query.map(|query| match hit.rank {
-                    Rank::Fuzzy => vec![Masked::literal("fuzzy")],
-                    _ => places
-                        .iter()
-                        .filter(|(_, text)| query.any_in(text))
-                        .map(|(place, _)| Masked::literal(place))
-                        .collect(),
+                let excerpt = query.map(|query| query.excerpt(&body));
+                let matches = query.zip(excerpt.as_ref()).map(|(query, excerpt)| {
+                    let places = [
+                        ("title", query.first_hit(hit.entry.title()).is_some()),
+                        ("tags", hit.entry.tags().any(|tag| query.first_hit(tag).is_some())),
+                        ("body", !excerpt.marks.is_empty()),
+                    ];
+                    let places = places.iter().filter(|(_, found)| *found).map(|(place, _)| *place);
+                    let names =
+                        hit.rank.badge().map_or_else(|| places.collect(), |badge| vec![badge]);
+                    names.into_iter().map(Masked::literal).collect()
                 });
                 let preview = Some(body.map(|body| text::utf16_prefix(body, 200).to_owned()));
-                Some(NoteView {
-                    preview,
-                    matches,
-                    excerpt: query.map(|query| query.excerpt(&body)),
-                    ..view(&note, &use_counts)
-                })
+                Some(NoteView { preview, matches, excerpt, ..view(&note, &use_counts) })
             },
         );
         Ok(Listing { count: found.count, notes, problems: Vec::new() })

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::field::Field;
 use super::jobs::{Job, Jobs};
 use crate::error::Result;
-use crate::ops::{Catalog, Filter, Found, Notebook};
-use crate::query::{Excerpt, Query};
+use crate::ops::{Catalog, Found, Notebook, Request};
+use crate::query::{Condition, Excerpt, Facet, Filter, Query};
 
 const MOST_HITS: usize = 200;
 
@@ -62,14 +62,14 @@ impl Search {
         let stop = cancelled.clone();
         let job = jobs.start(move || {
             let query = Query::parse(&text)?;
-            let found = notes.search(
-                &catalog,
-                &query,
-                &Filter { system, ..Filter::default() },
-                MOST_HITS,
-                true,
-                &stop,
-            )?;
+            let filter = Filter::of(system.then(|| Condition::new(Facet::Is, "system")));
+            let request = Request {
+                limit: MOST_HITS,
+                near: true,
+                cancelled: &stop,
+                ..Request::new(&query, &filter)
+            };
+            let found = notes.search(&catalog, request)?;
             let mut read = notes.listing(&found, Some(&query))?.notes.into_iter().peekable();
             let excerpts = found
                 .hits
