@@ -19,6 +19,7 @@ const MAX_REQUEST_BYTES: u64 = 8 << 20;
 struct Request {
     session: Option<String>,
     parent: Option<String>,
+    origin: Option<String>,
     cwd: Option<PathBuf>,
     profile: Option<String>,
     name: String,
@@ -60,7 +61,9 @@ fn answer(notes: &Notebook, verb: &str, request: &Request) -> Result<Masked> {
     let ours = || !notes.plugin_serves(request.profile.as_deref());
     match verb {
         "prompt" if ours() => {
-            let sessions = request.session.iter().chain(&request.parent).cloned().collect();
+            // A fork has a parent too, but is a session of its own.
+            let parent = request.parent.iter().filter(|_| request.origin.as_deref() == Some("subagent"));
+            let sessions = request.session.iter().chain(parent).cloned().collect();
             json(Text { ok: notes.payload(&Audience { sessions, dir: request.cwd.clone() })?.text })
         }
         "prompt" => json(Text { ok: Masked::default() }),

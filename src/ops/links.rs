@@ -46,6 +46,7 @@ pub fn resolve_links<'a>(catalog: &'a Catalog, links: &[&'a str]) -> Vec<Option<
         .flat_map(|link| readings(link))
         .map(|(name, _)| (name.to_lowercase(), Vec::new()));
     let mut candidates: HashMap<String, Vec<&Entry>> = names.collect();
+    let cased = candidates.keys().any(|name| name.contains(|c: char| !c.is_ascii() && c.is_lowercase()));
     let lengths: foldhash::HashSet<usize> = candidates.keys().map(String::len).collect();
     for entry in catalog.notes().filter(|entry| !links.is_empty() && !entry.is(Flag::Trashed)) {
         let names = [
@@ -54,13 +55,10 @@ pub fn resolve_links<'a>(catalog: &'a Catalog, links: &[&'a str]) -> Vec<Option<
             entry.other_id().filter(|_| !entry.is(Flag::Copy)),
         ];
         for name in names.into_iter().flatten().filter(|name| {
-            lengths.contains(&name.len())
-                || name.contains(|c: char| !c.is_ascii() && c.is_uppercase())
+            cased || lengths.contains(&name.len())
         }) {
-            candidates
-                .get_mut(&name.to_lowercase())
-                .into_iter()
-                .for_each(|found| found.push(entry));
+            let lower = (cased || name.bytes().any(|byte| byte.is_ascii_uppercase())).then(|| name.to_lowercase());
+            candidates.get_mut(lower.as_deref().unwrap_or(name)).into_iter().for_each(|found| found.push(entry));
         }
     }
     let resolve = |(name, heading): (&'a str, Option<&'a str>)| {

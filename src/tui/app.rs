@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crossterm::cursor::SetCursorStyle;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::action::{Action, Input};
 use super::field::Field;
@@ -199,10 +200,7 @@ impl App {
 
     /// Where letters are commands, words that arrive at once were pasted, and must not run.
     fn is_stray_text(&self, chords: &[Chord]) -> bool {
-        let action = |chord: &Chord| match self.keymap.input(keymap::TREE, *chord) {
-            Some(Input::Action(action)) => Some(action),
-            _ => None,
-        };
+        let action = |chord: &Chord| self.keymap.action(keymap::TREE, *chord);
         let moves = |chord: &&Chord| {
             action(chord).is_some_and(|action| {
                 action.list_step(1).is_some()
@@ -225,11 +223,26 @@ impl App {
     }
 
     fn key(&mut self, chord: Chord) {
-        if !self.vim_key(chord)
+        if let Some(second) = self.key_after_escape(chord) {
+            self.key(Chord(KeyCode::Esc, KeyModifiers::NONE));
+            self.key(second);
+        } else if !self.vim_key(chord)
             && let Some(input) = self.keymap.input(self.places(), chord)
         {
             self.input(input);
         }
+    }
+
+    /// Esc and a quick next key arrive as Alt and that key; stock tmux waits half a second for one.
+    /// They are taken apart again where that is harmless, or is how Vim is used.
+    fn key_after_escape(&self, chord: Chord) -> Option<Chord> {
+        let second = chord.1.contains(KeyModifiers::ALT).then_some(Chord(chord.0, chord.1 - KeyModifiers::ALT))?;
+        let second = Chord::of(KeyEvent::new(second.0, second.1));
+        let bound = self.keymap.action(self.places(), chord);
+        let meant = self.keymap.action(keymap::TREE, second);
+        let harmless = matches!(meant, Some(Action::Up | Action::Down | Action::Search)) && second.typed().is_some() || second.1.contains(KeyModifiers::CONTROL);
+        let in_vim = self.vim_mode() == Some(vim::Mode::Insert) && second.typed().is_some() && bound != Some(Action::Capture);
+        (in_vim || harmless && bound.is_none()).then_some(second)
     }
 
     /// Gives input to whatever has the focus. What that leaves alone is an app-wide command.
@@ -288,7 +301,7 @@ impl App {
             }
             self.take_catalog();
             if self.loading.is_none() {
-                self.open.iter_mut().for_each(Open::reload);
+                self.open.iter_mut().for_each(Open::check);
                 self.check_surroundings();
             }
             if let Some(search) = self.search.as_mut().filter(|_| matches!(self.focus, Focus::List))
@@ -306,12 +319,23 @@ impl App {
         if self.search.as_mut().is_some_and(|search| search.poll(false)) {
             self.follow_selection();
         }
+        if self.loading.is_none() || !self.overlays.is_empty() {
+            self.tree.settle();
+        }
+        // Commands act on the open note, so it must be the one that the tree highlights.
+        let selected = self.tree.selected_entry().filter(|entry| entry.is_note()).map(|entry| entry.name());
+        if self.search.is_none() && selected != self.open.as_ref().map(Open::name) {
+            self.follow_selection();
+        }
         let mut overlays = std::mem::take(&mut self.overlays);
         let overlay_due = overlays.iter_mut().filter_map(|overlay| overlay.tick(now, self)).min();
         self.overlays = overlays;
         let open_due = self.open.as_mut().and_then(|open| open.tick(now));
         if self.open.as_mut().is_some_and(|open| open.editor.buffer.take_refusal()) {
             self.say(t!("covered", key = self.keymap.key(keymap::EDITOR, Action::Reveal)));
+        }
+        if self.overlays.is_empty() && self.open.as_mut().is_some_and(|open| open.take_question(now)) {
+            self.ask_about_conflict();
         }
         [overlay_due, open_due, self.notices.tick(now)].into_iter().flatten().min()
     }

@@ -143,7 +143,7 @@ impl Keymap {
         places.iter().flat_map(|place| self.rows.iter().filter(move |(known, ..)| known == place))
     }
 
-    fn action(&self, places: Places, chord: Chord) -> Option<Action> {
+    pub fn action(&self, places: Places, chord: Chord) -> Option<Action> {
         self.rows_in(places)
             .find(|(.., chords)| chords.contains(&chord))
             .map(|(_, action, _)| *action)

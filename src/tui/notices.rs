@@ -202,10 +202,7 @@ impl App {
         match self.notice().map(|notice| notice.offer.0) {
             None => self.say(t!("no-notice")),
             Some(Offer::Retry) => self.publish(),
-            Some(Offer::Resolve) => {
-                let conflict = self.open.as_ref().map(Conflict::new);
-                conflict.into_iter().for_each(|conflict| self.push(conflict));
-            }
+            Some(Offer::Resolve) => self.ask_about_conflict(),
             Some(Offer::Reapply(name)) => {
                 self.publish();
                 let reapplied = self.notes.reapply(&name);
@@ -225,6 +222,12 @@ impl App {
             Some(Offer::Relink) => self.update_links(),
             Some(Offer::Install) => self.install_bridge(),
             Some(Offer::Details) => self.show_problems(),
+        }
+    }
+
+    pub fn ask_about_conflict(&mut self) {
+        if let Some(conflict) = self.open.as_ref().map(Conflict::new) {
+            self.push(conflict);
         }
     }
 

@@ -21,6 +21,9 @@ const LONGEST_UNSAVED: Duration = Duration::from_secs(5);
 /// An injected note is published, and a revealed secret covered, after this long without a key.
 const IDLE: Duration = Duration::from_secs(10);
 
+/// A popup that opens by itself waits for a pause this long.
+const PAUSE: Duration = Duration::from_secs(1);
+
 /// What became of one version of the buffer.
 struct Outcome {
     version: u64,
@@ -70,8 +73,10 @@ pub struct Open {
     pub facts: Option<Facts>,
     counting: Option<Job<Facts>>,
     count_at: Option<Instant>,
-    /// We have written the note since the app last asked.
-    pub wrote: bool,
+    /// Whether the file differs from `base`.
+    comparing: Option<Job<bool>>,
+    /// A conflict has arisen that the user has not been asked about.
+    unasked: bool,
 }
 
 impl Open {
@@ -98,7 +103,8 @@ impl Open {
             facts: None,
             counting: None,
             count_at: Some(now + Duration::from_millis(100)),
-            wrote: false,
+            comparing: None,
+            unasked: false,
         }
     }
 
@@ -142,6 +148,9 @@ impl Open {
             self.saving = None;
             self.finish(outcome);
         }
+        if self.comparing.as_ref().and_then(Job::finished) == Some(true) {
+            self.reload();
+        }
         self.facts = self.counting.as_ref().and_then(Job::finished).or(self.facts);
         if self.editor.buffer.version() != self.seen {
             (self.seen, self.edited_at, self.recovered) =
@@ -160,7 +169,7 @@ impl Open {
         if self.count_at.take_if(|at| *at <= now).is_some() {
             self.count();
         }
-        [next.map(|(at, _)| at), covers_at, self.count_at]
+        [next.map(|(at, _)| at), covers_at, self.count_at, self.unasked.then(|| self.touched_at + PAUSE)]
             .into_iter()
             .flatten()
             .filter(|at| *at > now)
@@ -209,8 +218,7 @@ impl Open {
         }
         match outcome.saved {
             Some(Ok(Saved { note, sent })) => {
-                (self.saved, self.error, self.missing, self.wrote) =
-                    (outcome.version, None, false, true);
+                (self.saved, self.error, self.missing) = (outcome.version, None, false);
                 self.absorb(sent.as_ref().map(Raw::borrowed), note);
             }
             Some(Err(error)) => (self.error, self.edited_at) = (Some(error), Instant::now()),
@@ -230,7 +238,9 @@ impl Open {
             self.vim.interrupt(&mut self.editor);
             self.editor.buffer.become_text(merged.text.borrowed());
             self.editor.hold_window();
-            self.conflict = has_conflict(merged.text.borrowed());
+            let conflict = has_conflict(merged.text.borrowed());
+            self.unasked |= conflict && !self.conflict;
+            self.conflict = conflict;
             let version = self.editor.buffer.version();
             self.seen = if unedited { version } else { self.seen };
             if clean {
@@ -256,7 +266,21 @@ impl Open {
         }));
     }
 
-    /// Picks up a change to the file.
+    /// Picks up any change to the file. Mostly there is none, and finding that out is done in the
+    /// background, since it means reading the whole note.
+    pub fn check(&mut self) {
+        let (notes, base, missing) = (self.notes.clone(), self.base.clone(), self.missing);
+        let differs = move |now: Option<Document>| missing || now.is_none_or(|now| now.text() != base.text());
+        let name = self.name().to_owned();
+        self.comparing = Some(self.jobs.start(move || notes.read_if_present(&name).is_ok_and(differs)));
+    }
+
+    /// True once for each new conflict, when the typing has paused.
+    pub fn take_question(&mut self, now: Instant) -> bool {
+        now >= self.touched_at + PAUSE && std::mem::take(&mut self.unasked) && self.conflict
+    }
+
+    /// Picks up a change to the file now.
     pub fn reload(&mut self) {
         if self.saving.is_some() {
             self.stale = true;

@@ -33,6 +33,9 @@ impl Around {
         let mut titles = self.titles.borrow_mut();
         let new: Vec<&str> =
             links.iter().copied().filter(|link| !titles.contains_key(*link)).collect();
+        if new.is_empty() {
+            return;
+        }
         for (link, found) in new.iter().zip(resolve_links(&self.catalog, &new)) {
             let title = found.map(|to| {
                 [Some(to.entry.title()), to.heading]

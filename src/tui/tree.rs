@@ -225,6 +225,13 @@ impl Tree {
             key.map(|key| (key, self.selected_entry().map(|entry| entry.name().to_owned())));
     }
 
+    /// From now on the selection stays on its note when others arrive above it.
+    pub fn settle(&mut self) {
+        if self.chosen.is_none() {
+            self.select(self.selected);
+        }
+    }
+
     /// Selects a note, opening the groups above it if it has no row yet.
     pub fn show(&mut self, name: &str) {
         let in_group = self.selected_group().map_or(Key::Unfiled, |group| group.key.clone());

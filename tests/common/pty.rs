@@ -75,6 +75,8 @@ impl Pty {
     pub fn send(&mut self, bytes: impl AsRef<str>) -> &mut Self {
         let drawn = self.output_len();
         self.input.write_all(bytes.as_ref().as_bytes()).unwrap();
+        std::thread::sleep(Duration::from_millis(2));
+        eventually(|| self.unread().is_none_or(|bytes| bytes == 0));
         // A key that changes nothing draws nothing.
         for _ in 0..100 {
             std::thread::sleep(Duration::from_millis(3));
@@ -83,6 +85,19 @@ impl Pty {
             }
         }
         self
+    }
+
+    fn unread(&mut self) -> Option<u64> {
+        use rustix::fs::{Mode, OFlags, open};
+        self.child.try_wait().unwrap().is_none().then_some(())?;
+        let terminal = open(self.master.tty_name()?, OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).ok()?;
+        rustix::io::ioctl_fionread(terminal).ok()
+    }
+
+    /// Like [`Pty::send`], without waiting for the screen.
+    pub fn press(&mut self, bytes: impl AsRef<str>) {
+        self.input.write_all(bytes.as_ref().as_bytes()).unwrap();
+        std::thread::sleep(Duration::from_millis(4));
     }
 
     pub fn paste(&mut self, text: &str) -> &mut Self {

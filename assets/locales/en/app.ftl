@@ -219,6 +219,11 @@ word-count =
         [one] 1 word
        *[other] { $count } words
     }
+character-count =
+    { $count ->
+        [one] 1 character
+       *[other] { $count } characters
+    }
 counts = { $words } words, { $characters } characters without spaces
 saved = Saved
 recovered = Text that was never saved has been brought back.
@@ -253,6 +258,7 @@ scope-everywhere = All sessions
 scope-chosen = Chosen sessions
 scope-directory = Another directory
 scope-unchanged = As it is
+reading-sessions = Reading DSH's sessions…
 no-sessions = DSH has no sessions yet. Start one, or choose a project.
 when-title = When should the agent read it?
 placeholder-when = If left empty, the title is used

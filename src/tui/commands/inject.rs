@@ -88,8 +88,18 @@ impl App {
 
     fn choose_sessions(&mut self, role: Role, current: Scope) {
         let notes = self.notes.clone();
-        let sessions = self.jobs.start(move || notes.sessions()).wait().unwrap_or(Ok(Vec::new()));
-        let Some(sessions) = self.report(sessions) else { return };
+        let source = self.open.as_ref().map(|open| open.name().to_owned());
+        self.say(t!("reading-sessions"));
+        self.jobs.then(move || notes.sessions(), move |app, sessions| {
+            app.notices.toast = None;
+            let same_note = app.open.as_ref().map(|open| open.name()) == source.as_deref();
+            if let Some(sessions) = app.report(sessions).filter(|_| same_note) {
+                app.list_sessions(role, current, &sessions);
+            }
+        });
+    }
+
+    fn list_sessions(&mut self, role: Role, current: Scope, sessions: &[SessionRow]) {
         let ticked = if let Scope::Sessions(ids) = current { ids } else { Vec::new() };
         let item = |row: &SessionRow| {
             let when = crate::tui::draw::local_time(

@@ -140,7 +140,7 @@ impl Canvas<'_> {
         }
     }
 
-    /// Draws a popup's frame, a little above the middle, and returns its inside. On a very small
+    /// Fades the screen, draws a popup's frame on it and returns the inside. On a very small
     /// screen there is no frame.
     pub fn popup(&mut self, screen: Rect, most_columns: u16, rows: usize, title: &str) -> Rect {
         let inner_width = Self::popup_width(screen, most_columns);
@@ -156,17 +156,14 @@ impl Canvas<'_> {
             width,
             height,
         );
+        self.fill(screen, self.theme.border.bg(self.theme.text.bg.unwrap_or_default()).remove_modifier(ratatui::style::Modifier::all()));
         // A wide character just left of the popup would spill over its border.
         for y in area.top()..area.bottom() {
             let left = area.x.checked_sub(1).and_then(|x| self.buffer.cell_mut((x, y)));
             left.filter(|cell| cell.cell_width() > 1)
                 .into_iter()
                 .for_each(|cell| _ = cell.set_symbol(" "));
-            let beside = self
-                .buffer
-                .cell_mut((area.right(), y))
-                .filter(|cell| cell.bg == ratatui::style::Color::Reset);
-            beside.into_iter().for_each(|cell| _ = cell.set_style(self.theme.text));
+            
         }
         Clear.render(area, self.buffer);
         self.fill(area, self.theme.text.patch(self.theme.popup));

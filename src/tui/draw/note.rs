@@ -193,9 +193,10 @@ fn status(canvas: &mut Canvas<'_>, area: Rect, open: &Open, app: &App) {
         _ => (t!("state-saved"), theme.muted),
     };
     let rest = canvas.text_right(area, &format!(" {state}"), style);
-    let counts =
-        open.facts.map(|facts| format!(" {} ·", t!("word-count", count = facts.counts.words)));
-    canvas.text_right(rest, &counts.unwrap_or_default(), theme.muted);
+    if let Some(counts) = open.facts.map(|facts| facts.counts) {
+        let characters = if area.width > 70 { format!(", {}", t!("character-count", count = counts.characters)) } else { String::new() };
+        canvas.text_right(rest, &format!(" {}{characters} ·", t!("word-count", count = counts.words)), theme.muted);
+    }
 }
 
 fn body(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
@@ -203,6 +204,9 @@ fn body(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
     let (editor, focused) = (&mut open.editor, matches!(app.focus, Focus::Editor));
     (editor.rich, editor.focused) = (app.rich, focused);
     editor.resize(area.width.into(), area.height.into());
+    if app.rich {
+        app.around.learn(&editor.links_in_sight());
+    }
     let frame = editor.frame(&app.around);
     let Some(open) = &app.open else { return };
     let selection = open.vim.selection(&open.editor.buffer).or(open.editor.buffer.selection());

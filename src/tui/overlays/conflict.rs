@@ -9,9 +9,8 @@ use crate::note::merge::{Keep, first_conflict};
 use crate::secret::Masked;
 use crate::t;
 use crate::tui::action::{Action, Input};
-use crate::tui::app::App;
+use crate::tui::app::{App, Focus};
 use crate::tui::draw::{Canvas, take_rows};
-use crate::tui::keymap::{self, Places};
 use crate::tui::open::Open;
 
 const CHOICES: [(Keep, &str); 3] =
@@ -43,8 +42,13 @@ impl Conflict {
 impl Overlay for Conflict {
     fn input(&mut self, input: &Input, app: &mut App) -> Flow {
         match input {
-            Input::Action(Action::Left) => self.choice = (self.choice + 2) % 3,
-            Input::Action(Action::Right) => self.choice = (self.choice + 1) % 3,
+            // It opens by itself, so someone who just goes on typing must lose nothing.
+            Input::Char(_) | Input::Paste(_) if matches!(app.focus, Focus::Editor) => {
+                app.editor_input(input);
+                return Flow::Close;
+            }
+            Input::Action(Action::Left | Action::Previous) => self.choice = (self.choice + 2) % 3,
+            Input::Action(Action::Right | Action::Next) => self.choice = (self.choice + 1) % 3,
             Input::Action(action) if let Some(step) = action.list_step(self.sides[0].page) => {
                 self.scroll(step)
             }
@@ -95,10 +99,6 @@ impl Overlay for Conflict {
             (Action::Confirm, "hint-choose"),
             (Action::Back, "hint-later"),
         ]
-    }
-
-    fn places(&self) -> Places {
-        keymap::READER
     }
 
     fn scroll(&mut self, rows: isize) {

@@ -1,0 +1,42 @@
+use super::common::keys::*;
+use super::*;
+
+const HISTORY: &str = "\x1b[18~";
+
+#[test]
+fn a_version_shows_a_coloured_diff_and_is_restored_undoably() {
+    let sandbox = Sandbox::with_sample();
+    let id = "n-mvyjxr40deci";
+    let now = body(&sandbox, id);
+    let mut app = sandbox.tui(&[id], 50, 30);
+    app.wait_for("Convert only").send(HISTORY).wait_for("2026-11-02 03:30").wait_for(" B ");
+    let colours = [find(&mut app, "- Every stored"), find(&mut app, "+ Convert only")].map(|(x, y)| app.screen().cell(y, x).unwrap().fgcolor());
+    assert_ne!(colours[0], colours[1]);
+    app.send(ENTER).wait_for("Restored").wait_gone("Convert only");
+    assert_eq!(body(&sandbox, id), "## 结论\n\nEvery stored time is UTC. 🕛\n");
+    app.send(ctrl('z')).quit();
+    assert_eq!(body(&sandbox, id), now);
+}
+
+#[test]
+fn what_is_secret_now_is_hidden_in_versions_from_before_it_was_marked() {
+    let sandbox = Sandbox::new();
+    let mut app = editing(&sandbox, "plum otter violin\nrest\n", 50, 30);
+    app.send("\x1bs").wait_gone("otter").send(HISTORY).wait_for("机密区");
+    assert!(!app.text().contains("otter"));
+    assert_eq!(sandbox.ok(&["history", ID, "--show", "1"]), "******\nrest");
+    assert!(!sandbox.ok(&["history", ID, "--diff", "1"]).contains("otter"));
+}
+
+#[test]
+fn the_history_command_restores_and_that_can_be_undone() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.ok(&["add", "one"]);
+    sandbox.ok(&["edit", &id, "--append", "two"]);
+    assert_eq!(sandbox.ok(&["history", &id, "--diff", "1"]), " one\n+two");
+    for expected in ["one\n", "one\ntwo\n"] {
+        sandbox.ok(&["history", &id, "--restore", "1"]);
+        assert_eq!(body(&sandbox, &id), expected);
+    }
+    assert!(sandbox.fails(&["history", &id, "--show", "9"]).contains("no version 9"));
+}
