@@ -47,7 +47,9 @@ pub fn spans(text: &str) -> Vec<Range<usize>> {
     // Per fence character, the least length and most indentation that a closing line may have.
     let mut open: [Option<(usize, usize)>; 2] = [None, None];
     for (at, line) in crate::text::lines(text) {
-        let Some(fence) = Fence::parse(line) else { continue };
+        // A terminal pastes line ends as bare CR, and a span opened after one is still meant as one.
+        let opener = line.split('\r').filter_map(Fence::parse).find(Fence::is_secret);
+        let Some(fence) = opener.or_else(|| Fence::parse(line)) else { continue };
         let outside = open == [None, None];
         let slot = &mut open[usize::from(fence.tilde)];
         if fence.is_secret() {
