@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::motion::{self, Class};
 use super::prefix::Prefix;
 use super::{Buffer, Editor};
-use crate::note::links::{is_web_address, markdown_options};
+use crate::note::links::{guarded, is_web_address, markdown_options};
 use crate::secret::{Fence, Raw};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -419,6 +419,10 @@ impl Buffer {
 
     /// The headings outside secret spans.
     pub fn outline(&self) -> Vec<Heading> {
+        guarded(|| self.parse_outline())
+    }
+
+    fn parse_outline(&self) -> Vec<Heading> {
         let (mut headings, mut open) = (Vec::new(), None::<(usize, usize, String)>);
         for (event, range) in Parser::new_ext(&self.text, markdown_options()).into_offset_iter() {
             match (event, &mut open) {

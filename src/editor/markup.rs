@@ -10,7 +10,7 @@ use pulldown_cmark::{
 use super::chunks::OpenFence;
 use super::layout::Code;
 use super::motion;
-use crate::note::links::markdown_options;
+use crate::note::links::{guarded, markdown_options};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Marks(u16);
@@ -99,10 +99,12 @@ impl Markup {
         let resolve =
             |link: BrokenLink<'_>| is_defined(&link.reference).then(|| ("".into(), "".into()));
         let mut in_code = false;
-        for (event, range) in
+        let events: Vec<_> = guarded(|| {
             Parser::new_with_broken_link_callback(&friendly, markdown_options(), Some(resolve))
                 .into_offset_iter()
-        {
+                .collect()
+        });
+        for (event, range) in events {
             match event {
                 Event::Start(tag) => {
                     in_code = matches!(tag, Tag::CodeBlock(_));

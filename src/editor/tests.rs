@@ -303,6 +303,7 @@ fn bold_works_beside_chinese_punctuation() {
 
 #[test]
 fn wrapped_items_and_quotes_hang() {
+    assert_eq!(rows(&mut preview("- > aaa bbb ccc"), 12), ["• ▎ aaa bbb", "  ▎ ccc"]);
     assert_eq!(
         rows(&mut preview("10. aaa bbb ccc\n\n> - aaa bbb ccc"), 12),
         ["10. aaa bbb", "    ccc", "", "▎ • aaa bbb", "▎   ccc"]
@@ -322,7 +323,23 @@ fn tables_align_by_cell_width_and_fit_the_pane() {
         ]
     );
     assert_eq!(rows(&mut preview(text), 14)[2..4], ["连接池超 │ 100", "时重试   │"]);
-    assert_eq!(rows(&mut preview(text), 10)[3..6], ["名称: 连接", "池超时重试", "n: 100"]);
+    assert_eq!(rows(&mut preview(text), 10)[2..5], ["名称: 连接", "池超时重试", "n: 100"]);
+}
+
+#[test]
+fn wrapped_table_rows_are_ruled_and_a_table_keeps_its_bullet() {
+    let text = "- | a | b |\n  |-|-|\n  | `x\\|y` | one two |\n  | c | d |";
+    assert_eq!(
+        rows(&mut preview(text), 14),
+        [
+            "• a   │ b",
+            "  ────┼───────",
+            "  x|y │ one",
+            "      │ two",
+            "  ┄┄┄┄┼┄┄┄┄┄┄┄",
+            "  c   │ d"
+        ]
+    );
 }
 
 #[test]

@@ -18,6 +18,11 @@ pub fn markdown_options() -> Options {
         | Options::ENABLE_WIKILINKS
 }
 
+/// Runs code that drives the Markdown parser, and gives nothing if that panics on an odd note.
+pub fn guarded<T: Default>(parse: impl FnOnce() -> T) -> T {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse)).unwrap_or_default()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// All between the brackets of `[[title#heading|alias]]`.
@@ -44,6 +49,10 @@ pub fn is_web_address(text: &str) -> bool {
 
 /// Every link, in order.
 pub fn links(text: Raw<&str>) -> Vec<Link> {
+    guarded(|| parse_links(text))
+}
+
+fn parse_links(text: Raw<&str>) -> Vec<Link> {
     static BARE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"https?://[!#-;=?-_a-~]*[\w/#=&%+\-&&[:ascii:]]"#).expect("valid pattern")
     });

@@ -35,11 +35,9 @@ pub enum Goal {
 
 impl Goal {
     pub fn column(self, text: Text<'_>) -> usize {
-        match self {
-            Self::Place { at, last_cell: true } => text.columns(text.snap(at)).end - 1,
-            Self::Place { at, .. } => text.columns(text.snap(at)).start,
-            Self::LineEnd => usize::MAX,
-        }
+        let Self::Place { at, last_cell } = self else { return usize::MAX };
+        let columns = text.columns(text.origin(text.snap(at)), at);
+        if last_cell { columns.end - 1 } else { columns.start }
     }
 }
 

@@ -165,8 +165,8 @@ impl Vim {
     /// Changing whole lines leaves an empty one to type in.
     fn cut(&mut self, buffer: &mut Buffer, region: &Region, operator: Operator) -> Option<usize> {
         let (text, Range { start, end }) = (self.text(buffer), region.range.clone());
-        let takes_nothing = !region.lines && !(region.inclusive && operator == Operator::Change);
-        if start == end && (takes_nothing || text.end() == 0) {
+        let fills_register = region.lines || region.inclusive && operator == Operator::Change;
+        if start == end && (!fills_register || text.end() == 0) {
             return Some(start);
         }
         let (register, drops_lines) =
@@ -227,7 +227,7 @@ impl Vim {
         let step = TAB * times.min(100);
         let edit = |start: usize| {
             let end = text.skip_blanks(start);
-            let width = text.columns(end).start;
+            let width = text.columns(start, end).start;
             (start..end, " ".repeat(if deeper { width + step } else { width.saturating_sub(step) }))
         };
         let edits = starts.map(edit).collect();

@@ -10,6 +10,8 @@ use crate::editor::{Buffer, motion};
 
 /// The width of a tab stop and of one indentation step.
 pub const TAB: usize = 4;
+/// How many characters to the left are measured to find a column.
+const FARTHEST: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
@@ -168,9 +170,14 @@ impl<'a> Text<'a> {
         self.leftwards(at).skip(1).all(|at| is_blank(self.char(at)))
     }
 
-    /// Each place in the line of `at`, with the screen columns that it takes.
-    fn cells(self, at: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.rightwards(self.line_start(at)).scan(0, move |column, at| {
+    /// Where columns are counted from: the start of the line, unless that is too far to measure on a key.
+    pub fn origin(self, at: usize) -> usize {
+        self.leftwards(at).take(FARTHEST).last().unwrap_or(at)
+    }
+
+    /// Each place from `origin` to the end of its line, with the screen columns that it takes.
+    fn cells(self, origin: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.rightwards(origin).scan(0, move |column, at| {
             let start = *column;
             *column += match self
                 .right(at)
@@ -184,15 +191,15 @@ impl<'a> Text<'a> {
         })
     }
 
-    pub fn columns(self, at: usize) -> Range<usize> {
-        self.cells(at).find(|(place, _)| *place >= at).map_or(0..1, |(_, columns)| columns)
+    pub fn columns(self, origin: usize, at: usize) -> Range<usize> {
+        self.cells(origin).find(|(place, _)| *place >= at).map_or(0..1, |(_, columns)| columns)
     }
 
-    /// The place at a column in the line of `at`, or else the line's end.
-    pub fn at_column(self, at: usize, column: usize) -> usize {
-        let mut cells = self.cells(at).take_while(|_| column < usize::MAX);
+    /// The place at a column, or else the line's end.
+    pub fn at_column(self, origin: usize, column: usize) -> usize {
+        let mut cells = self.cells(origin).take_while(|_| column < usize::MAX);
         cells
             .find(|(_, columns)| column < columns.end)
-            .map_or_else(|| self.line_end(at), |(at, _)| at)
+            .map_or_else(|| self.line_end(origin), |(at, _)| at)
     }
 }

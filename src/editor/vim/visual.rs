@@ -74,8 +74,11 @@ impl Vim {
         let further_lines = text.parts(first..last).count() - 1;
         let column = match self.goal {
             Some(Goal::LineEnd) => usize::MAX,
-            _ if further_lines == 0 => text.columns(last).end - 1 - text.columns(first).start,
-            _ => text.columns(last).end - 1,
+            _ if further_lines == 0 => {
+                let origin = text.origin(first);
+                text.columns(origin, last).end - 1 - text.columns(origin, first).start
+            }
+            _ => text.columns(text.origin(last), last).end - 1,
         };
         Extent { mode: self.mode, further_lines, column }
     }
@@ -83,13 +86,15 @@ impl Vim {
     pub(super) fn select_extent(&mut self, buffer: &mut Buffer, extent: Extent) {
         let (text, cursor) = (self.text(buffer), buffer.cursor());
         let line = text.line_away(cursor, extent.further_lines, true).unwrap_or(cursor);
-        let from = if extent.further_lines == 0 {
-            Goal::Place { at: cursor, last_cell: text.char(cursor) == '\t' }.column(text)
-        } else {
-            0
+        let (origin, from) = match extent.further_lines {
+            0 => (
+                text.origin(cursor),
+                Goal::Place { at: cursor, last_cell: text.char(cursor) == '\t' }.column(text),
+            ),
+            _ => (text.line_start(line), 0),
         };
         let to = match extent.mode {
-            Mode::Visual => text.at_column(line, extent.column.saturating_add(from)),
+            Mode::Visual => text.at_column(origin, extent.column.saturating_add(from)),
             _ => line.max(cursor),
         };
         (self.mode, self.anchor) = (extent.mode, cursor);
