@@ -12,11 +12,13 @@ provide() {
   "$1" --version | head -n 1
 }
 
-if ! command -v vim >/dev/null; then
-  echo "Vim is missing. Install it with your system's package manager." >&2
-  exit 1
-fi
-vim --version | head -n 1
+for program in vim sqlite3; do
+  if ! command -v $program >/dev/null; then
+    echo "$program is missing. Install it with your system's package manager." >&2
+    exit 1
+  fi
+  $program --version | head -n 1
+done
 provide rg ripgrep 15.2.0
 provide basalt basalt-tui 0.13.0
 provide ekphos ekphos 0.60.20

@@ -23,7 +23,26 @@ pub struct Config {
     pub tree_width: Option<u16>,
     pub rich: bool,
     pub vim: bool,
+    /// The app's filters, as they would be typed.
+    pub search_filters: String,
+    pub search_sort: String,
+    /// Agents may change what is injected without asking.
+    pub trust_agents: bool,
     pub keys: KeyTable,
+    pub meaning: Meaning,
+}
+
+/// The `[meaning]` table: whether to search by meaning, and with which model.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Meaning {
+    pub on: bool,
+    pub model: Option<String>,
+    pub mirror: Option<String>,
+    pub folder: Option<PathBuf>,
+    pub endpoint: Option<String>,
+    pub key_env: Option<String>,
+    pub least_similarity: Option<f32>,
 }
 
 #[derive(Clone)]
@@ -64,6 +83,11 @@ impl Places {
         let path =
             path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.home.join(rest));
         std::path::absolute(&path).unwrap_or(path)
+    }
+
+    /// [`Places::expand`] for a path in `config.toml`, which is relative to that file.
+    pub fn expand_setting(&self, path: &Path) -> PathBuf {
+        if path.starts_with("~") { self.expand(path) } else { self.config.join(path) }
     }
 
     /// The plugin's store, which `DSH_HOME` does not move.
@@ -107,17 +131,52 @@ impl Config {
 
     /// Sets one key in the file, keeping its comments and layout.
     pub fn remember(places: &Places, key: &str, value: impl Into<toml_edit::Value>) -> Result<()> {
-        let path = places.config_file();
-        let text = std::fs::read_to_string(&path).at_optional(&path)?.unwrap_or_default();
-        let mut file: toml_edit::DocumentMut = text
-            .parse()
-            .map_err(|cause: toml_edit::TomlError| Error::damaged(&path, cause.message()))?;
-        let mut value = value.into();
-        if let Some(old) = file.get(key).and_then(toml_edit::Item::as_value) {
-            *value.decor_mut() = old.decor().clone();
-        }
-        file[key] = value.into();
-        atomic::create_dir(&places.config)?;
-        atomic::write(&path, file.to_string().as_bytes())
+        edit(places, |file| set(file, key, Some(value.into())))
     }
+}
+
+impl Meaning {
+    /// Switched on, with the choice of model undone.
+    pub fn with_default_model(&self) -> Self {
+        Self { on: true, model: None, folder: None, endpoint: None, key_env: None, ..self.clone() }
+    }
+
+    /// Keeps the switch and the choice of model in the file.
+    pub fn remember(&self, places: &Places) -> Result<()> {
+        let folder = self.folder.as_ref().map(|folder| folder.to_string_lossy());
+        let texts = [
+            ("model", self.model.as_deref()),
+            ("mirror", self.mirror.as_deref()),
+            ("folder", folder.as_deref()),
+            ("endpoint", self.endpoint.as_deref()),
+            ("key-env", self.key_env.as_deref()),
+        ];
+        edit(places, |file| {
+            let table = file.entry("meaning").or_insert_with(toml_edit::table);
+            if let Some(table) = table.as_table_like_mut() {
+                set(table, "on", Some(self.on.into()));
+                texts.into_iter().for_each(|(key, text)| set(table, key, text.map(Into::into)));
+            }
+        })
+    }
+}
+
+fn edit(places: &Places, change: impl FnOnce(&mut toml_edit::Table)) -> Result<()> {
+    let path = places.config_file();
+    let text = std::fs::read_to_string(&path).at_optional(&path)?.unwrap_or_default();
+    let mut file: toml_edit::DocumentMut = text
+        .parse()
+        .map_err(|cause: toml_edit::TomlError| Error::damaged(&path, cause.message()))?;
+    change(&mut file);
+    atomic::create_dir(&places.config)?;
+    atomic::write(&path, file.to_string().as_bytes())
+}
+
+/// Sets or removes a key. A value that is replaced leaves its comments to the new one.
+fn set(table: &mut dyn toml_edit::TableLike, key: &str, value: Option<toml_edit::Value>) {
+    let Some(mut value) = value else { return drop(table.remove(key)) };
+    if let Some(old) = table.get(key).and_then(toml_edit::Item::as_value) {
+        *value.decor_mut() = old.decor().clone();
+    }
+    *table.entry(key).or_insert(toml_edit::Item::None) = value.into();
 }

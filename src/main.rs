@@ -12,12 +12,17 @@ fn main() -> ExitCode {
         Places::from_env().and_then(|places| Config::load(&places)).unwrap_or_default().language()
     });
     let out = Out::new(args.json, args.yes);
-    let notes = Places::from_env().and_then(|places| Notebook::open(places, args.dir));
+    let open = move || {
+        let notes = Notebook::open(Places::from_env()?, args.dir.clone())?;
+        Ok(notes.indexed_by(std::env::current_exe().ok()))
+    };
+    let notes = open();
     let done = |()| ExitCode::SUCCESS;
     let outcome = match args.command.unwrap_or(Command::Tui { note: None }) {
         Command::Bridge { verb } => {
-            agent::serve(notes, &verb, io::stdin().lock(), io::stdout()).map(done)
+            agent::bridge::serve(notes, &verb, io::stdin().lock(), io::stdout()).map(done)
         }
+        Command::Mcp => notes.and_then(|_| agent::mcp::serve(open)).map(done),
         Command::Tui { note } => notes.and_then(|notes| tui::run(notes, note.as_deref())).map(done),
         command => notes.and_then(|notes| cli::run(command, notes, &out)),
     };

@@ -68,12 +68,15 @@ pub fn live(lab: &Lab, store: &Store) {
     });
 }
 
-pub fn at_rest(lab: &Lab, store: &Store) {
-    list(lab, store);
+pub fn basalt_memory(lab: &Lab, store: &Store) -> f64 {
     let mut peer = basalt(lab, store);
     peer.until_shown(NAME_MARK);
-    let theirs = peer.settle().resident_mebibytes();
-    drop(peer);
+    peer.settle().resident_mebibytes()
+}
+
+pub fn at_rest(lab: &Lab, store: &Store) {
+    list(lab, store);
+    let theirs = basalt_memory(lab, store);
 
     let (mut app, size) = (ours(lab, store, &["tui"]), store.size.to_string());
     app.until_shown(TITLE_MARK);

@@ -5,6 +5,7 @@ mod commands;
 mod editor;
 mod generate;
 mod lab;
+mod search;
 mod table;
 mod terminal;
 
@@ -20,6 +21,10 @@ enum Rows {
     Frame,
     /// Commands that look at every note
     Read,
+    /// Building the text index
+    Index,
+    /// Rare and common words, one letter and one character: commands, the tool and the app
+    Search,
     /// Commands that touch one note, in the largest store against the smallest
     Single,
     /// The open app: an outside change, and search as you type
@@ -61,10 +66,15 @@ fn main() {
     let stores: Vec<_> =
         sizes.iter().map(|&size| generate::store(&lab, options.seed, size)).collect();
 
+    // A build in the background would take a core from whatever is being timed.
+    stores.iter().for_each(|store| _ = search::index(&lab, store, "update"));
+
     table::heading();
     for (rows, measure) in [
         (Rows::Frame, app::first_frame as fn(&Lab, &generate::Store)),
         (Rows::Read, commands::reading),
+        (Rows::Index, search::building),
+        (Rows::Search, search::queries),
         (Rows::Live, app::live),
         (Rows::Memory, app::at_rest),
     ] {

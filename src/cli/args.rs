@@ -59,6 +59,12 @@ pub enum Command {
         /// Words to find, each as a substring; "a phrase"; -word to exclude (after --); tag:x and the like
         #[arg(required = true)]
         query: Vec<String>,
+        /// Print the best sections, each with its note, heading, lines and revision
+        #[arg(long, conflicts_with_all = ["format", "null"])]
+        passages: bool,
+        /// How many characters the passages may have in all
+        #[arg(long, default_value = "4000", value_name = "N", requires = "passages")]
+        budget: std::num::NonZeroUsize,
         #[command(flatten)]
         listing: Listing,
     },
@@ -102,17 +108,40 @@ pub enum Command {
     Inject(Inject),
     /// Print the exact text that an agent gets
     Payload(Payload),
+    /// List every note's injection state, and how agents use it
+    Injections(super::injections::Listing),
+    /// Print notes, masked, ready to paste into a chat
+    Mention {
+        /// Ids, unique id prefixes or exact titles
+        #[arg(required = true)]
+        notes: Vec<String>,
+    },
+    /// Turn the agent's work log on or off
+    Memory {
+        #[command(subcommand)]
+        command: Option<super::memory::Command>,
+    },
+    /// Review changes that wait for your yes
+    #[command(subcommand)]
+    Plan(super::plan::Command),
+    /// List every time that a secret was revealed
+    Audit,
     /// List or create folders
     #[command(subcommand)]
     Folder(Folder),
     /// Attach, list or prune images
     #[command(subcommand)]
     Assets(super::assets::Command),
+    /// Check or rebuild the index that makes search fast
+    #[command(subcommand)]
+    Index(super::index::Command),
     /// List DSH sessions, most recent first
     Sessions,
     /// Connect to DSH, disconnect, or check the connection
     #[command(subcommand)]
     Dsh(super::dsh::Command),
+    /// Serve the tools and notes to another agent, over MCP on stdio
+    Mcp,
     /// Answer one call from the DSH bridge
     #[command(hide = true)]
     Bridge { verb: String },
@@ -218,15 +247,11 @@ pub struct Inject {
     /// When the agent should read this reference [default: its title]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub when: Option<String>,
-    /// Only for agents in this directory or under it [default: the current git root]
-    #[arg(long, group = "scope", value_name = "DIR", num_args = 0..=1)]
-    pub project: Option<Option<PathBuf>>,
-    /// Only for this session; may be repeated
-    #[arg(long, group = "scope", value_name = "ID")]
-    pub session: Vec<String>,
-    /// For all sessions; with no scope given, the note keeps the one it has
-    #[arg(long, group = "scope")]
-    pub all: bool,
+    #[command(flatten)]
+    pub reach: super::payload::Reach,
+    /// Make the same change to these notes, to all of them or to none
+    #[arg(long, value_name = "NOTE", num_args = 1..)]
+    pub also: Vec<String>,
 }
 
 #[derive(Args)]
@@ -234,14 +259,20 @@ pub struct Payload {
     /// The agent's session [default: $DSH_SESSION_ID]
     #[arg(long, value_name = "ID")]
     pub session: Option<String>,
-    /// The agent's directory [default: the current one]
+    /// The agent's directory [default: that of --session or of the --agents-md file, or the current one]
     #[arg(long, value_name = "DIR")]
     pub cwd: Option<PathBuf>,
     /// Write to this file, in one step
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "file")]
     pub out: Option<PathBuf>,
+    /// Keep it as one marked block in this file, such as AGENTS.md, and change nothing else there
+    #[arg(long, value_name = "FILE", group = "file")]
+    pub agents_md: Option<PathBuf>,
+    /// Instead of the text, list each note's characters and estimated tokens
+    #[arg(long, conflicts_with = "file")]
+    pub sizes: bool,
     /// Keep running, and keep the file current
-    #[arg(long, requires = "out")]
+    #[arg(long, requires = "file")]
     pub watch: bool,
 }
 

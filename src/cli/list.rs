@@ -1,7 +1,7 @@
 //! `list` and `search`.
 
 use clap::Args;
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Out;
 use crate::error::Result;
@@ -18,8 +18,11 @@ pub struct Listing {
     #[arg(long, default_value_t = 50, value_name = "N")]
     limit: usize,
     /// The order
-    #[arg(long, ignore_case = true, default_value = "relevance", value_parser = Sort::ALL.map(Sort::name))]
-    sort: String,
+    #[arg(long, ignore_case = true, default_value = "relevance", value_parser = PossibleValuesParser::new(Sort::ALL.map(Sort::name)).map(|name| Sort::named(&name).unwrap_or_default()))]
+    sort: Sort,
+    /// Which rankings to use; meaning needs `index meaning on`
+    #[arg(long, default_value = "both", value_parser = super::meaning::rankings())]
+    by: crate::ops::By,
     #[command(flatten)]
     filters: Filters,
     /// One line per note, from {id} {title} {path} {kind} {status} {tags} {folder} {updated} {match} and \t
@@ -96,13 +99,21 @@ impl Filters {
 
 pub fn run(notes: &Notebook, query: &str, wanted: Listing, out: &Out) -> Result<()> {
     let (query, filter) = (Query::parse(query)?, wanted.filters.into_filter());
-    let sort = Sort::named(&wanted.sort).unwrap_or_default();
     let catalog = notes.catalog()?;
-    let request =
-        Request { sort, limit: wanted.limit, near: true, ..Request::new(&query, &filter) };
+    let request = Request {
+        sort: wanted.sort,
+        limit: wanted.limit,
+        near: true,
+        by: wanted.by,
+        ..Request::new(&query, &filter)
+    };
     let found = notes.search(&catalog, request)?;
     let query = Some(&query).filter(|query| !query.is_empty());
-    let problems = super::problems(notes, &catalog);
+    if notes.is_agent() && query.is_some() {
+        notes.count_found(found.hits.iter().map(|hit| hit.entry.name()));
+    }
+    let mut problems = super::problems(notes, &catalog);
+    problems.extend(found.notice.clone());
     // The process ends next, and freeing a hundred thousand entries one by one takes a while.
     std::mem::forget(catalog);
     if out.json {
@@ -114,10 +125,9 @@ pub fn run(notes: &Notebook, query: &str, wanted: Listing, out: &Out) -> Result<
         Folders::default()
     };
     let plain = wanted.format.is_none() && !wanted.null;
-    let read =
-        query.filter(|_| plain).map(|query| notes.listing(&found, Some(query))).transpose()?;
-    let mut excerpts = read.iter().flat_map(|listing| &listing.notes).peekable();
-    for hit in &found.hits {
+    let excerpts =
+        if plain && query.is_some() { notes.excerpts(&found.hits, request) } else { Vec::new() };
+    for (at, hit) in found.hits.iter().enumerate() {
         let entry = &hit.entry;
         let mut line = match &wanted.format {
             Some(format) => formatted(format, hit, &folders, notes),
@@ -126,9 +136,7 @@ pub fn run(notes: &Notebook, query: &str, wanted: Listing, out: &Out) -> Result<
             }
             None => formatted("{id}\\t{title}", hit, &folders, notes),
         };
-        let excerpt = excerpts
-            .next_if(|note| *note.id == *entry.name())
-            .and_then(|note| note.excerpt.as_ref());
+        let excerpt = excerpts.get(at).and_then(Option::as_ref);
         let detail = match (hit.rank.badge().filter(|_| plain), excerpt) {
             (Some(badge), _) => Some(crate::i18n::label("badge", badge)),
             (None, Some(excerpt)) if !excerpt.marks.is_empty() => {
@@ -147,6 +155,41 @@ pub fn run(notes: &Notebook, query: &str, wanted: Listing, out: &Out) -> Result<
         out.say(&t!("cli-nothing"));
     }
     problems.iter().for_each(|problem| out.say(problem));
+    Ok(())
+}
+
+pub fn passages(
+    notes: &Notebook,
+    query: &str,
+    wanted: Listing,
+    budget: usize,
+    out: &Out,
+) -> Result<()> {
+    let (query, filter) = (Query::parse(query)?, wanted.filters.into_filter());
+    let request =
+        Request { sort: wanted.sort, limit: wanted.limit, ..Request::new(&query, &filter) };
+    let found = notes.passages(&notes.catalog()?, request, budget)?;
+    if out.json {
+        return out.value(&found);
+    }
+    for passage in &found.passages {
+        let names = [&passage.title, &passage.heading].into_iter().filter(|name| !name.is_empty());
+        out.line(&t!(
+            "passage-source",
+            place = Masked::join(names, " › ").map(text::one_line),
+            id = passage.id,
+            first = passage.first_line,
+            last = passage.last_line,
+            revision = passage.revision
+        ))?;
+        out.line(&passage.text)?;
+        out.line(&Masked::default())?;
+    }
+    if found.count > found.passages.len() {
+        out.say(&t!("passages-more", shown = found.passages.len(), count = found.count));
+    } else if found.count == 0 && out.is_terminal() {
+        out.say(&t!("cli-nothing"));
+    }
     Ok(())
 }
 

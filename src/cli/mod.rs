@@ -4,10 +4,15 @@ mod args;
 mod assets;
 mod dsh;
 mod history;
+mod index;
+mod injections;
 mod list;
+mod meaning;
+mod memory;
 mod notes;
 mod out;
 mod payload;
+mod plan;
 
 use std::process::ExitCode;
 
@@ -35,13 +40,20 @@ outbound! {
     }
 }
 
-/// Runs any command but the two that are front ends of their own, `tui` and `bridge`.
+/// Runs any command but those that are front ends of their own: `tui`, `bridge` and `mcp`.
 pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
+    let may_hide_text = matches!(
+        command,
+        Command::Edit(_) | Command::Set(_) | Command::Rm { .. } | Command::History(_)
+    );
     match command {
         Command::Add { text, fields } => notes::add(&notes, text, fields, out)?,
         Command::Capture { text, quote, new } => notes::capture(&notes, text, quote, new, out)?,
         Command::List(listing) => list::run(&notes, "", listing, out)?,
-        Command::Search { query, listing } => {
+        Command::Search { query, passages: true, budget, listing } => {
+            list::passages(&notes, &query.join(" "), listing, budget.get(), out)?
+        }
+        Command::Search { query, listing, .. } => {
             list::run(&notes, &query.join(" "), listing, out)?
         }
         Command::Show { note, reveal } => notes::show(&notes, &note, reveal, out)?,
@@ -53,12 +65,22 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::History(wanted) => history::history(&notes, wanted, out)?,
         Command::Links { note } => history::links(&notes, &note, out)?,
         Command::Inject(inject) => payload::inject(&notes, inject, out)?,
-        Command::Payload(wanted) => payload::run(notes, wanted, out)?,
+        Command::Payload(wanted) => return payload::run(notes, wanted, out).map(|()| ExitCode::SUCCESS),
+        Command::Injections(wanted) => injections::run(&notes, wanted, out)?,
+        Command::Mention { notes: wanted } => payload::mention(&notes, &wanted, out)?,
+        Command::Memory { command } => memory::run(command, &notes, out)?,
         Command::Folder(command) => folder(&notes, command, out)?,
         Command::Assets(command) => assets::run(command, &notes, out)?,
+        Command::Index(command) => index::run(command, &notes, out)?,
+        Command::Plan(command) => plan::run(command, &notes, out)?,
+        Command::Audit => plan::audit(&notes, out)?,
         Command::Sessions => dsh::sessions(&notes, out)?,
         Command::Dsh(command) => return dsh::run(command, &notes, out),
-        Command::Tui { .. } | Command::Bridge { .. } => unreachable!("main starts these"),
+        Command::Tui { .. } | Command::Bridge { .. } | Command::Mcp => unreachable!("main starts these"),
+    }
+    // The change is made, so a cache that cannot be tidied is worth a word but is no failure.
+    if may_hide_text && let Err(error) = notes.forget_outdated_vectors() {
+        out.say(&error.message());
     }
     Ok(ExitCode::SUCCESS)
 }

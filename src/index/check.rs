@@ -136,7 +136,7 @@ fn stamp(stat: Stat) -> u64 {
 }
 
 /// A file that changed within the last tick of its clock could change again unnoticed.
-fn settled_stamp(stat: Stat) -> u64 {
+pub(super) fn settled_stamp(stat: Stat) -> u64 {
     let tick_ns = if stat.changed_ns % 1_000_000_000 == 0 { 2_000_000_000 } else { 20_000_000 };
     let now_ns = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
     if now_ns.abs_diff(stat.changed_ns) > tick_ns { stamp(stat) } else { 0 }

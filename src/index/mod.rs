@@ -3,6 +3,8 @@
 mod cache;
 mod check;
 mod entry;
+pub mod text;
+pub mod vectors;
 
 use foldhash::{HashMap, HashSet};
 

@@ -2,8 +2,10 @@
 
 pub mod capture;
 mod edit;
+pub mod exposure;
 pub mod folders;
 mod header;
+pub mod ledger;
 pub mod links;
 pub mod merge;
 pub mod mounts;
@@ -26,6 +28,8 @@ const TITLE_CELLS: usize = 80;
 /// The kinds a person can choose. The plugin's `sys` marks notes that programs keep.
 pub const KINDS: [&str; 6] = ["note", "decision", "todo", "link", "quote", "log"];
 pub const STATUSES: [&str; 4] = ["active", "pinned", "resolved", "superseded"];
+/// A colour is kept as a tag, which the plugin preserves. The first means none.
+pub const COLORS: [&str; 7] = ["plain", "amber", "rose", "mint", "sky", "violet", "slate"];
 const NO_TOPIC: &str = "未分类";
 
 /// How a note reaches an agent.
@@ -61,6 +65,20 @@ pub enum Scope {
 /// Identifies a file's exact bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Revision(u64);
+
+impl std::fmt::Display for Revision {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl std::str::FromStr for Revision {
+    type Err = error::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        u64::from_str_radix(text, 16).map(Self).map_err(|_| error!(BadRevision, value = text))
+    }
+}
 
 #[derive(Clone)]
 pub struct Document {
@@ -245,6 +263,12 @@ impl Document {
         self.mask().text(self.title().borrowed())
     }
 
+    /// [`Mask::line_numbers`] of the body, as lines of the file counted from 1.
+    pub fn masked_line_numbers(&self) -> Vec<usize> {
+        let first = self.text[..self.layout.body].matches('\n').count() + 1;
+        self.mask().line_numbers(self.body()).into_iter().map(|line| first + line).collect()
+    }
+
     pub fn masked_body(&self) -> Masked {
         self.mask().text(self.body())
     }
@@ -290,6 +314,11 @@ pub fn template(kind: &str) -> Raw {
         "todo" => "- [ ] \n".to_owned(),
         _ => String::new(),
     })
+}
+
+/// The tag that gives a note one of the [`COLORS`].
+pub fn color_tag(color: &str) -> String {
+    format!("color-{color}")
 }
 
 /// The form of a session id that `injectTo` holds.

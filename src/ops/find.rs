@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 use std::sync::atomic::AtomicBool;
 
 use super::sieve::Sieve;
-use super::{Catalog, Entry, Flag, Notebook};
+use super::{By, Catalog, Entry, Flag, Notebook};
 use crate::error::Result;
 use crate::query::{Filter, Query, Rank, Sort, fold};
+use crate::secret::Masked;
 use crate::store::parallel;
 
 /// With this many exact hits, nobody reads on to the titles that nearly match.
@@ -24,15 +25,24 @@ pub struct Request<'a> {
     pub limit: usize,
     /// Whether titles also match fuzzily and by pinyin.
     pub near: bool,
+    pub by: By,
     /// Once this is set the search ends early, with an answer that is not to be used.
     pub cancelled: &'a AtomicBool,
 }
 
 impl<'a> Request<'a> {
-    /// Every exact hit, by relevance.
+    /// Every exact hit, and those by meaning if that is on, by relevance.
     pub fn new(query: &'a Query, filter: &'a Filter) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Self { query, filter, sort: Sort::Relevance, limit: 0, near: false, cancelled: &NEVER }
+        Self {
+            query,
+            filter,
+            sort: Sort::Relevance,
+            limit: 0,
+            near: false,
+            by: By::Both,
+            cancelled: &NEVER,
+        }
     }
 }
 
@@ -40,6 +50,8 @@ impl<'a> Request<'a> {
 pub struct Hit {
     pub entry: Entry,
     pub rank: Rank,
+    /// For a hit by meaning only, the part of the note that is nearest.
+    pub passage: Option<Masked>,
 }
 
 pub struct Found {
@@ -48,6 +60,8 @@ pub struct Found {
     /// How many of those hold the words.
     pub exact: usize,
     pub hits: Vec<Hit>,
+    /// Why hits by meaning may be missing.
+    pub notice: Option<Masked>,
 }
 
 /// A hit before the order is settled.
@@ -98,8 +112,11 @@ fn keep_first_by<K: Ord>(hits: &mut Vec<Match<'_>>, limit: usize, key: impl Fn(&
 impl Notebook {
     /// The one search behind the app, the commands and the agent's tools. Without words it lists.
     pub fn search(&self, catalog: &Catalog, request: Request<'_>) -> Result<Found> {
-        let matches = self.matches(catalog, request)?;
-        Ok(self.best(matches.hits, request))
+        let mut matches = self.matches(catalog, request)?;
+        let mut fused = self.fuse(catalog, &mut matches, request)?;
+        let mut found = Found { notice: fused.notice, ..self.best(matches.hits, request) };
+        found.hits.iter_mut().for_each(|hit| hit.passage = fused.passages.remove(hit.entry.name()));
+        Ok(found)
     }
 
     pub(super) fn matches<'a>(
@@ -156,7 +173,8 @@ impl Notebook {
                 })
             }
         }
-        let hits = hits.iter().map(|hit| Hit { entry: hit.entry.clone(), rank: hit.rank });
-        Found { count, exact, hits: hits.collect() }
+        let hits =
+            hits.iter().map(|hit| Hit { entry: hit.entry.clone(), rank: hit.rank, passage: None });
+        Found { count, exact, hits: hits.collect(), notice: None }
     }
 }

@@ -35,7 +35,7 @@ impl Live {
         let (check, catalog) = Check::load(notebook.cache());
         let watch = Watch::new(
             notebook.root(),
-            &[notebook.dsh.root().to_owned(), notebook.dsh.bridge_dir()],
+            &[notebook.dsh.root().to_owned(), notebook.dsh.bridge_dir(), crate::history::plans::dir(&notebook.store)],
         );
         let live = Self {
             notebook,
@@ -78,6 +78,7 @@ impl Live {
         loop {
             // Watching starts before the check, so that no change falls between the two.
             let mut outcome = watch.arm(targets(&own));
+            let notes_changed = changes.everything || !changes.notes.is_empty();
             if changes.everything {
                 let loading = |catalog: &Catalog, progress: Progress| {
                     if progress.done < progress.total {
@@ -95,6 +96,9 @@ impl Live {
                 || failure.is_some_and(|error| !report(Update::Failed(error)))
             {
                 return;
+            }
+            if notes_changed {
+                self.notebook.prune_index(&own);
             }
             changes = watch.next();
         }

@@ -1,18 +1,29 @@
 //! Every operation, written once. The app, the commands and the agent's tools only call these.
 
+mod agents_md;
 mod assets;
 mod body;
 mod capture;
 mod change;
+mod consent;
 mod desktop;
+mod diff;
+mod plan;
 mod dsh;
+mod facets;
 mod find;
 mod folders;
 mod inject;
+mod ledger;
 mod links;
 mod live;
+mod meaning;
+mod passages;
+mod memory;
+mod roster;
 mod sieve;
 mod text_index;
+mod usage;
 mod versions;
 mod view;
 mod write;
@@ -22,7 +33,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub use assets::{AssetRow, Attached, StoredImage, is_asset_address};
-pub use body::Edited;
+pub use body::{BodyEdit, Edited, Revise};
+pub use consent::AuditRow;
+pub use diff::DiffLine;
+pub use plan::PlanView;
 pub use capture::{Captured, Origin};
 pub use change::{Change, Changed, Undo};
 pub use desktop::Clip;
@@ -30,12 +44,18 @@ pub use dsh::{DshStatus, SessionRow};
 pub use find::{Found, Hit, Request};
 pub use folders::FolderRow;
 pub use inject::Audience;
+pub use ledger::Ledger;
 pub use links::{LinkRow, Links, Resolved, complete_link, resolve_links};
 pub use live::{Live, Update};
-pub use versions::{DiffLine, Version, VersionRow};
+pub use meaning::{By, Follower, MeaningStatus, Readiness};
+pub use passages::{Passage, Passages};
+pub use text_index::IndexStatus;
+pub use memory::Memory;
+pub use roster::{Roster, RosterRow, View};
+pub use versions::{Version, VersionRow};
 pub use view::{Listing, NoteView, One};
 
-pub use crate::config::{Config, KeyTable, Places};
+pub use crate::config::{Config, KeyTable, Meaning, Places};
 pub use crate::index::{Catalog, Entry, Flag, Progress};
 pub use crate::media::clipboard::copy_to_clipboard;
 pub use crate::media::dropped::dropped_images;
@@ -63,6 +83,10 @@ pub struct Notebook {
     /// Names this store's folders outside it.
     key: String,
     drafts: Drafts,
+    /// The session of the agent that this notebook acts for, if it is not the user's.
+    agent: Option<String>,
+    meaning: meaning::State,
+    indexing: Mutex<text_index::Indexing>,
     sittings: Mutex<HashMap<String, write::Sitting>>,
 }
 
@@ -81,23 +105,28 @@ impl Notebook {
             // The damaged file may name another store, and writing to the wrong one would lose notes.
             None => loaded.clone()?.store.map_or_else(
                 || places.dsh_home.join("notes"),
-                |dir| if dir.starts_with("~") { dir } else { places.config.join(dir) },
+                |dir| places.expand_setting(&dir),
             ),
         };
         let store = Store::new(places.expand(&root));
         let real = project::canonical(store.root());
         let key =
             format!("{:016x}", xxhash_rust::xxh3::xxh3_64(real.as_os_str().as_encoded_bytes()));
-        Ok(Self {
+        let notebook = Self {
+            agent: Origin::session(),
             drafts: Drafts::new(vec![store.state("drafts"), places.data.join(&key).join("drafts")]),
             dsh: crate::dsh::Home::new(places.dsh_home.clone()),
             config_error: loaded.err(),
             sittings: Mutex::default(),
+            meaning: meaning::State::new(&config),
+            indexing: Mutex::default(),
             store,
             places,
             config,
             key,
-        })
+        };
+        notebook.finish_interrupted();
+        Ok(notebook)
     }
 
     pub fn root(&self) -> &Path {
@@ -170,7 +199,11 @@ impl Notebook {
     /// Every file as it is now.
     pub fn catalog(&self) -> Result<Catalog> {
         let (mut check, mut catalog) = Check::load(self.cache());
-        check.run(&self.store, &mut catalog, |_, _| {})?;
+        let mut changed = false;
+        check.run(&self.store, &mut catalog, |_, _| changed = true)?;
+        if changed && self.prune_index(&catalog) {
+            self.index_soon();
+        }
         Ok(catalog)
     }
 

@@ -1,11 +1,13 @@
 //! Notes as commands and tools give them out, in the plugin's shapes.
 
+use std::sync::atomic::Ordering;
+
 use serde_json::Value;
 
-use super::{Catalog, Flag, Found, Notebook};
+use super::{Catalog, Flag, Found, Hit, Notebook, Request};
 use crate::error::Result;
 use crate::note::{Document, Key, Role, time};
-use crate::query::{Excerpt, Query};
+use crate::query::{Excerpt, Query, Rank};
 use crate::secret::{Masked, MaskedJson, reveal, scrub, span_count};
 use crate::store::parallel;
 use crate::{outbound, text};
@@ -44,6 +46,8 @@ outbound! {
         pub use_count: u64,
         pub archived_at: Masked,
         pub deleted: bool,
+        /// Changes whenever the file does.
+        pub revision: Masked,
         /// The `id` key of a file that is named otherwise.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub header_id: Option<Masked>,
@@ -59,6 +63,9 @@ outbound! {
         pub matches: Option<Vec<Masked>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub excerpt: Option<Excerpt>,
+        /// It was found by its meaning only.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub semantic: bool,
     }
 
     pub struct One {
@@ -126,6 +133,7 @@ fn view(note: &Document, use_counts: &Value) -> NoteView {
             .unwrap_or(0),
         archived_at: time(Key::ArchivedAt),
         deleted: note.flag(Key::Deleted),
+        revision: scrub(note.revision()),
         header_id: note.other_id().map(scrub),
         preview: None,
         body: None,
@@ -133,6 +141,7 @@ fn view(note: &Document, use_counts: &Value) -> NoteView {
         reveal_hint: None,
         matches: None,
         excerpt: None,
+        semantic: false,
     }
 }
 
@@ -146,15 +155,10 @@ impl Notebook {
     }
 
     /// One note with nothing hidden, for a person who asked for exactly that.
-    pub fn reveal(&self, note: &Document) -> One {
+    pub fn reveal(&self, note: &Document) -> Result<One> {
+        self.allow_reveal(note)?;
         let view = view(note, &self.store.use_counts().unwrap_or_default());
-        One {
-            note: NoteView {
-                title: reveal(note.title().borrowed()),
-                body: Some(reveal(note.body())),
-                ..view
-            },
-        }
+        Ok(One { note: NoteView { title: reveal(note.title().borrowed()), body: Some(reveal(note.body())), ..view } })
     }
 
     /// Reads the notes that were found, for their previews and, given a query, their excerpts.
@@ -166,7 +170,7 @@ impl Notebook {
             |dir, hit| {
                 let note = self.store.read_in(dir.as_ref()?, hit.entry.name()).ok()??;
                 let body = note.masked_body();
-                let excerpt = query.map(|query| query.excerpt(&body));
+                let excerpt = query.map(|query| query.excerpt(hit.passage.as_ref().unwrap_or(&body)));
                 let matches = query.zip(excerpt.as_ref()).map(|(query, excerpt)| {
                     let places = [
                         ("title", query.first_hit(hit.entry.title()).is_some()),
@@ -179,10 +183,24 @@ impl Notebook {
                     names.into_iter().map(Masked::literal).collect()
                 });
                 let preview = Some(body.map(|body| text::utf16_prefix(body, 200).to_owned()));
-                Some(NoteView { preview, matches, excerpt, ..view(&note, &use_counts) })
+                let semantic = hit.rank == Rank::Meaning;
+                Some(NoteView { preview, matches, excerpt, semantic, ..view(&note, &use_counts) })
             },
         );
-        Ok(Listing { count: found.count, notes, problems: Vec::new() })
+        Ok(Listing { count: found.count, notes, problems: Vec::from_iter(found.notice.clone()) })
+    }
+
+    /// The excerpts of [`Notebook::listing`] alone, one for each hit.
+    pub fn excerpts(&self, hits: &[Hit], request: Request<'_>) -> Vec<Option<Excerpt>> {
+        let wanted = || !request.cancelled.load(Ordering::Relaxed);
+        parallel::filter_map(hits, || self.store.open().ok().flatten(), |dir, hit| {
+            if let Some(passage) = &hit.passage {
+                return Some(Some(request.query.excerpt(passage)));
+            }
+            let dir = dir.as_ref().filter(|_| hit.rank.badge().is_none() && wanted());
+            let note = dir.and_then(|dir| self.store.read_in(dir, hit.entry.name()).ok()?);
+            Some(note.map(|note| request.query.excerpt(&note.masked_body())))
+        })
     }
 
     /// Everything that a user should hear about the store: damage, unreadable files and copies.

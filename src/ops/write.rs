@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use super::{Edited, Notebook, now};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::history::plans::FileChange;
+use crate::note::mounts::INDEX_TITLE;
+use crate::secret::Raw;
 use crate::history::{self, ours};
 use crate::note::{Document, Revision, new_id};
-use crate::store::Lock;
+use crate::store::{Lock, atomic};
 use crate::{error, secret::Masked, t};
 
 /// A pause this long starts a new sitting, and so earns a snapshot.
@@ -30,40 +33,77 @@ impl Notebook {
         self.sittings().remove(name);
     }
 
-    /// Writes a new note, made by `fill` from an empty one with an unused id.
-    pub(super) fn create(
-        &self,
-        lock: &Lock,
-        fill: impl Fn(&mut Document) -> Result<()>,
-    ) -> Result<Document> {
-        loop {
-            let mut note = Document::new(&new_id("n", now(), fastrand::u64(..)), now());
-            fill(&mut note)?;
-            if self.store.create(lock, &note)? {
-                let sitting = Sitting { wrote: note.revision(), at: now(), own_snapshot: None };
-                // An empty start is not worth a snapshot; captured words are.
-                if self
-                    .template(&note.kind())
-                    .is_ok_and(|template| note.body() == template.borrowed())
-                {
-                    self.sittings().insert(note.name().to_owned(), sitting);
-                }
-                return Ok(note);
-            }
+    /// An empty note with an unused id.
+    pub(super) fn blank(&self) -> Document {
+        let ids = std::iter::repeat_with(|| new_id("n", now(), fastrand::u64(..)));
+        let id = ids.into_iter().find(|id| self.path(id).symlink_metadata().is_err()).unwrap_or_default();
+        Document::new(&id, now())
+    }
+
+    /// Writes a new note, made by `fill`. If it is a reference, `when` is its line in the index.
+    pub(super) fn create(&self, lock: &Lock, when: Option<&Raw>, fill: impl FnOnce(&mut Document) -> Result<()>) -> Result<Document> {
+        let (blank, mut index) = (self.blank(), None);
+        let mut note = blank.clone();
+        fill(&mut note)?;
+        self.stage_mount(&mut index, &blank, &note, when)?;
+        let note = self.write(lock, index, FileChange::of(None, note))?.note;
+        // An empty start is not worth a snapshot; captured words are.
+        if self.template(&note.kind()).is_ok_and(|template| note.body() == template.borrowed()) {
+            let sitting = Sitting { wrote: note.revision(), at: now(), own_snapshot: None };
+            self.sittings().insert(note.name().to_owned(), sitting);
         }
+        Ok(note)
     }
 
     /// Replaces `before`, which was read under `lock`, with `after`. Equal texts write nothing.
-    pub(super) fn commit(
-        &self,
-        lock: &Lock,
-        before: &Document,
-        mut after: Document,
-    ) -> Result<Edited> {
-        if after.text() == before.text() {
+    pub(super) fn commit(&self, lock: &Lock, before: &Document, after: Document) -> Result<Edited> {
+        self.write(lock, None, FileChange::of(Some(before.clone()), after))
+    }
+
+    /// Writes a note and the change to the injection index that goes with it, given consent.
+    pub(super) fn write(&self, lock: &Lock, index: Option<FileChange>, note: FileChange) -> Result<Edited> {
+        let index = index.filter(FileChange::changes_something);
+        if self.is_agent() {
+            let changes = index.iter().chain([&note]).filter(|change| change.changes_something());
+            self.consent(lock, &changes.cloned().collect::<Vec<_>>())?;
+        }
+        // The index goes first: a line without a reference behind it is inert. But a note that
+        // will refuse its change must not lose its line, and the user's wording, on the way.
+        if let Some(index) = index {
+            if note.changes_something() {
+                atomic::check_replaceable(&self.path(note.after.name()))?;
+            }
+            self.put(lock, index, now())?;
+        }
+        self.put(lock, note, now())
+    }
+
+    /// Writes a note that a program keeps, with neither snapshot nor consent.
+    pub(super) fn maintain(&self, lock: &Lock, before: Option<&Document>, after: Document) -> Result<Document> {
+        self.put(lock, FileChange { before: before.cloned(), after, machine: true }, now()).map(|written| written.note)
+    }
+
+    /// Writes one file, dated `at`. Consent is the caller's business.
+    pub(super) fn put(&self, lock: &Lock, change: FileChange, at: i64) -> Result<Edited> {
+        let unchanged = !change.changes_something();
+        let FileChange { before, mut after, machine } = change;
+        if unchanged {
             return Ok(Edited { note: after, conflict: false });
         }
-        after.touch(now());
+        after.touch(at);
+        let Some(before) = &before else {
+            if !self.store.create(lock, &after)? {
+                return Err(Error::io(&self.path(after.name()), &std::io::ErrorKind::AlreadyExists.into()));
+            }
+            // With `settings.json` damaged, the index is still found by its title.
+            if machine && after.title() == INDEX_TITLE.into() && self.store.settings().is_ok() {
+                self.store.set_index_id(lock, after.name())?;
+            }
+            return Ok(Edited { note: after, conflict: false });
+        };
+        if machine {
+            return self.replace(lock, before, after);
+        }
         after.check_limits()?;
         let revision = before.revision();
         let sitting = self
@@ -74,6 +114,7 @@ impl Notebook {
             history::take(&self.store, lock, before, now())?;
         }
         let written = self.replace(lock, before, after)?;
+        self.forget_if_secret(&written.note);
         let mut own_snapshot = None;
         if self.dsh.plugin_active() && self.is_plugins_store() {
             // The note is saved, so a failure from here on must not be reported as a failed save.
@@ -123,7 +164,7 @@ impl Notebook {
         name: &str,
         change: impl FnOnce(&mut Document) -> Result<()>,
     ) -> Result<Edited> {
-        let lock = self.store.lock()?;
+        let lock = self.lock()?;
         let before = self.read(name)?;
         let mut after = before.clone();
         change(&mut after)?;
@@ -138,7 +179,7 @@ impl Notebook {
             self.sittings().get(ours.name()).is_some_and(|sitting| sitting.wrote == revision);
         if we_wrote_it
             && theirs.is_some_and(|theirs| !theirs.keeps_lines_of(ours))
-            && let Ok(lock) = self.store.lock()
+            && let Ok(lock) = self.lock()
         {
             let _ = history::take(&self.store, &lock, ours, now());
         }

@@ -5,6 +5,7 @@ mod excerpt;
 mod filter;
 mod fold;
 mod near;
+mod passage;
 mod rank;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ pub use excerpt::{Excerpt, Mark};
 pub use filter::{Condition, Facet, Filter, STATES, Sort, day};
 pub use fold::fold;
 use memchr::memmem::Finder;
+pub use passage::Piece;
 pub use rank::{Fields, Rank, Standing};
 
 use crate::error;
@@ -117,6 +119,11 @@ impl Query {
     /// Whether it has no words to find. It may still filter or exclude.
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
+    }
+
+    /// Whether it asks for a phrase in quotes.
+    pub fn is_quoted(&self) -> bool {
+        self.quoted
     }
 
     pub fn terms(&self) -> &[Term] {

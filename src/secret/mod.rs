@@ -5,6 +5,7 @@
 //! Mask a whole note first and cut excerpts afterwards: a fragment has lost the fence that
 //! marked it secret.
 
+mod restore;
 mod rules;
 mod spans;
 
@@ -13,6 +14,7 @@ use std::ops::{Deref, Range};
 
 use serde::Serialize;
 
+pub use restore::Unrestorable;
 pub use spans::{Fence, spans};
 
 /// Text as it is on disk. It has no `Display` and no `Serialize`; `Debug` prints only its length.
@@ -79,7 +81,7 @@ impl<T: AsRef<str>> Raw<T> {
 
     /// How many masking placeholders the text holds. Saving one would bury the real value.
     pub fn placeholders(&self) -> usize {
-        rules::placeholders(self.expose())
+        rules::placeholder_ranges(self.expose()).len()
     }
 
     /// The lines that no mask would touch, even in a sensitive note.
@@ -151,6 +153,11 @@ impl Masked {
         Self(parts.into_iter().map(|part| &*part.0).collect::<Vec<_>>().join(separator))
     }
 
+    /// With nothing where a secret was.
+    pub fn without_placeholders(&self) -> Self {
+        Self(outside(&rules::placeholder_ranges(self), self.len()).map(|part| &self[part]).collect())
+    }
+
     /// Compact JSON for a value whose every string is masked.
     pub fn json(value: &impl Outbound) -> Self {
         Self(serde_json::to_string(value).expect("outbound values have string keys"))
@@ -186,30 +193,61 @@ pub struct Mask<'a> {
 
 impl Mask<'_> {
     pub fn text(self, raw: Raw<&str>) -> Masked {
-        let text = raw.0;
-        let spans = spans(text);
-        let mut out = String::with_capacity(text.len());
-        let mut spans_left = spans.iter();
-        for part in outside(&spans, text.len()) {
-            self.hide_values(&text[part], &mut out);
-            if let Some(span) = spans_left.next() {
-                let lines = text[span.clone()].matches('\n').count() + 1;
-                out.push_str(&format!("🔒 机密区（{lines} 行，note_get reveal 获取）"));
-            }
-        }
-        Masked(out)
+        Masked(self.with_places(raw.0).0)
     }
 
-    /// Masks an earlier version of `current`, and in it the lines that `current` keeps in spans.
-    pub fn earlier_text(self, earlier: Raw<&str>, current: Raw<&str>) -> Masked {
-        let inside = spans(current.0).into_iter().flat_map(|span| current.0[span].lines());
-        let secret: foldhash::HashSet<&str> =
-            inside.filter(|line| Fence::parse(line).is_none()).map(str::trim).collect();
-        let hide = |line: &str| match line.trim() {
-            content if content.is_empty() || !secret.contains(content) => line.to_owned(),
-            content => line.replace(content, rules::STARS),
+    /// The masked text and, for each placeholder, where it starts and which bytes it stands for.
+    fn with_places(self, text: &str) -> (String, Vec<(usize, Range<usize>)>) {
+        let spans = spans(text);
+        let (mut out, mut places, mut done) = (String::with_capacity(text.len()), Vec::new(), 0);
+        let mut hide = |range: Range<usize>, placeholder: &str| {
+            out.push_str(&text[done..range.start]);
+            done = range.end;
+            places.push((out.len(), range));
+            out.push_str(placeholder);
         };
-        self.value(&earlier.0.split_inclusive('\n').map(hide).collect::<String>())
+        for (part, span) in outside(&spans, text.len()).zip(spans.iter().map(Some).chain([None])) {
+            for value in rules::values(&text[part.clone()], self.sensitive) {
+                let named = (!self.id.is_empty()).then(|| format!("（敏感，note_get {} 获取）", self.id));
+                hide(part.start + value.start..part.start + value.end, &format!("{}{}", rules::STARS, named.unwrap_or_default()));
+            }
+            if let Some(span) = span {
+                let lines = text[span.clone()].matches('\n').count() + 1;
+                hide(span.clone(), &format!("🔒 机密区（{lines} 行，note_get reveal 获取）"));
+            }
+        }
+        out.push_str(&text[done..]);
+        (out, places)
+    }
+
+    pub fn hides_something(self, raw: Raw<&str>) -> bool {
+        !self.with_places(raw.0).1.is_empty()
+    }
+
+    /// Masks one version of a note, and in it whatever is hidden in the `other` version.
+    pub fn beside(self, raw: Raw<&str>, other: Raw<&str>) -> Masked {
+        let (mut masked, mut hidden) = (self.text(raw).0, self.hidden(other.0));
+        hidden.sort_unstable_by_key(|piece| std::cmp::Reverse(piece.len()));
+        // A short piece is hidden only as a whole line, since elsewhere it turns up by chance.
+        let (long, short) = hidden.split_at(hidden.partition_point(|piece| piece.len() >= 4));
+        for piece in long {
+            masked = masked.replace(piece, rules::STARS);
+        }
+        let hide = |line: &str| if short.contains(&line.trim()) { line.replace(line.trim(), rules::STARS) } else { line.to_owned() };
+        Masked(masked.split_inclusive('\n').map(hide).collect())
+    }
+
+    /// For each line of the masked text, the line of `raw` at which it begins, counted from 0; and
+    /// last the number of lines of `raw`. A placeholder is one line, however many it hides.
+    pub fn line_numbers(self, raw: Raw<&str>) -> Vec<usize> {
+        let text = raw.0;
+        let mut hidden = self.with_places(text).1.into_iter().map(|(_, range)| range).peekable();
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        let shown = ends.enumerate().filter(|&(_, end)| {
+            while hidden.next_if(|range| range.end <= end).is_some() {}
+            hidden.peek().is_none_or(|range| end < range.start)
+        });
+        [0].into_iter().chain(shown.map(|(line, _)| line + 1)).collect()
     }
 
     /// Masks whole lines of a text, which may lie within a span that opens before them.
@@ -236,19 +274,6 @@ impl Mask<'_> {
             other => other.clone(),
         })
     }
-
-    fn hide_values(self, text: &str, out: &mut String) {
-        let values = rules::values(text, self.sensitive);
-        for (index, part) in outside(&values, text.len()).enumerate() {
-            if index > 0 {
-                out.push_str(rules::STARS);
-                if !self.id.is_empty() {
-                    out.push_str(&format!("（敏感，note_get {} 获取）", self.id));
-                }
-            }
-            out.push_str(&text[part]);
-        }
-    }
 }
 
 /// Lets text out unmasked because a person asked to see it. The `layers` test lists who may call it.
@@ -271,6 +296,17 @@ pub fn outside(ranges: &[Range<usize>], len: usize) -> impl Iterator<Item = Rang
 /// A JSON value whose strings have all been masked.
 #[derive(Clone, Debug, Serialize)]
 pub struct MaskedJson(serde_json::Value);
+
+impl MaskedJson {
+    pub fn of(value: &impl Outbound) -> Self {
+        Self(serde_json::to_value(value).expect("outbound values have string keys"))
+    }
+
+    /// Cuts a value that is already masked. `reshape` must not bring in other text.
+    pub fn map(self, reshape: impl FnOnce(serde_json::Value) -> serde_json::Value) -> Self {
+        Self(reshape(self.0))
+    }
+}
 
 /// A value that may leave the program. Never `String` or [`Raw`].
 pub trait Outbound: Serialize {}

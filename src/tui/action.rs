@@ -22,8 +22,11 @@ macro_rules! actions {
 
 actions! {
     commands:
-    Capture "capture", NewNote "new-note", Search "search", Inject "inject",
-    PreviewPayload "preview-payload", Rename "rename", SetKind "set-kind", SetStatus "set-status",
+    Capture "capture", NewNote "new-note", Search "search", Filter "filter", Sort "sort",
+    Inject "inject",
+    PreviewPayload "preview-payload", ManageInjection "manage-injection",
+    CopyForChat "copy-for-chat", WorkLog "work-log", RefreshLedgers "refresh-ledgers",
+    Inbox "inbox", Audit "audit", Rename "rename", SetKind "set-kind", SetStatus "set-status",
     SetTags "set-tags", SetFolder "set-folder", Pin "pin", ToggleSensitive "toggle-sensitive",
     Trash "trash", UndoChange "undo-change", Save "save", ToggleRich "toggle-rich",
     FullWidth "full-width", Find "find", FindNext "find-next", Replace "replace", Outline "outline",
@@ -35,8 +38,10 @@ actions! {
     ExternalEditor "external-editor", WordCount "word-count", AcceptNotice "accept-notice",
     DismissNotice "dismiss-notice", Problems "problems", InstallBridge "install-bridge",
     FoldAll "fold-all", ToggleHidden "toggle-hidden", Reload "reload",
-    ToggleLanguage "toggle-language", Theme "theme", ToggleVim "toggle-vim", Help "help", Quit "quit";
+    ToggleLanguage "toggle-language", Theme "theme", Meaning "meaning", ToggleVim "toggle-vim", Help "help", Quit "quit";
     motions:
+    Tick "tick", MakeConvention "make-convention", MakeReference "make-reference",
+    StopInjecting "stop-injecting", SetScope "set-scope", SetWhen "set-when", OpenNote "open-note",
     Palette "palette", Back "back", Confirm "confirm", ConfirmAll "confirm-all", Next "next",
     Previous "previous", ToggleJoin "toggle-join", NewLine "new-line", Up "up", Down "down",
     Left "left", Right "right", WordLeft "word-left", WordRight "word-right", LineStart "line-start",

@@ -17,7 +17,8 @@ use super::notices::Notices;
 use super::open::Open;
 use super::overlays::{Capture, Flow, Overlay};
 use super::pictures::Pictures;
-use super::search::Search;
+use super::reach::Reach;
+use super::search::{Indexing, Narrowing, Search};
 use super::surroundings::Around;
 use super::syntax::Syntax;
 use super::theme::{BUILT_IN, Theme};
@@ -54,12 +55,16 @@ pub struct App {
 
     pub tree: Tree,
     pub search: Option<Search>,
+    pub narrowing: Narrowing,
+    pub indexing: Indexing,
+    pub embedding: Option<super::commands::Embedding>,
     pub open: Option<Open>,
     /// Why the selected file cannot be opened.
     pub unreadable: Option<Error>,
     pub focus: Focus,
     pub overlays: Vec<Box<dyn Overlay>>,
     pub notices: Notices,
+    pub reach: Reach,
     pub pointer: Pointer,
     /// Until the first check has ended, how far it is.
     pub loading: Option<Progress>,
@@ -112,11 +117,15 @@ impl App {
             syntax: Syntax::new(jobs.waker()),
             tree: Tree::default(),
             search: None,
+            narrowing: Narrowing::remembered(config),
+            indexing: Indexing::default(),
+            embedding: None,
             open: None,
             unreadable: None,
             focus: Focus::List,
             overlays: Vec::new(),
             notices: Notices::new(errors),
+            reach: Reach::default(),
             pointer: Pointer::default(),
             loading: Some(Progress { done: 0, total: 0 }),
             rich: config.rich,
@@ -200,7 +209,7 @@ impl App {
 
     /// Where letters are commands, words that arrive at once were pasted, and must not run.
     fn is_stray_text(&self, chords: &[Chord]) -> bool {
-        let action = |chord: &Chord| self.keymap.action(keymap::TREE, *chord);
+        let action = |chord: &Chord| self.keymap.action(self.places(), *chord);
         let moves = |chord: &&Chord| {
             action(chord).is_some_and(|action| {
                 action.list_step(1).is_some()
@@ -208,7 +217,7 @@ impl App {
             })
         };
         let opens_a_field = matches!(action(&chords[0]), Some(Action::Search | Action::Palette));
-        self.places() == keymap::TREE
+        [keymap::TREE, keymap::MANAGER].contains(&self.places())
             && !opens_a_field
             && chords.iter().filter(|chord| !moves(chord)).count() > 1
     }
@@ -303,17 +312,10 @@ impl App {
             if self.loading.is_none() {
                 self.open.iter_mut().for_each(Open::check);
                 self.check_surroundings();
+                self.catch_up_index();
+                self.embed_changes();
             }
-            if let Some(search) = self.search.as_mut().filter(|_| matches!(self.focus, Focus::List))
-            {
-                search.start(
-                    &self.notes,
-                    self.catalog.clone(),
-                    self.tree.show_hidden,
-                    &self.jobs,
-                    true,
-                );
-            }
+            self.repeat_search();
             self.follow_selection();
         }
         if self.search.as_mut().is_some_and(|search| search.poll(false)) {
@@ -327,6 +329,7 @@ impl App {
         if self.search.is_none() && selected != self.open.as_ref().map(Open::name) {
             self.follow_selection();
         }
+        self.follow_reach();
         let mut overlays = std::mem::take(&mut self.overlays);
         let overlay_due = overlays.iter_mut().filter_map(|overlay| overlay.tick(now, self)).min();
         self.overlays = overlays;
@@ -347,6 +350,13 @@ impl App {
             && !self.open.as_ref().is_some_and(Open::is_dirty)
         {
             self.preview();
+        }
+    }
+
+    /// Searches again for what is typed, because the answer may have changed.
+    pub fn repeat_search(&mut self) {
+        if matches!(self.focus, Focus::List) {
+            self.run_search(true);
         }
     }
 

@@ -16,6 +16,8 @@ pub enum Target {
     /// A row of the tree, a search hit, or an item of the overlay.
     Row(usize),
     Action(Action),
+    /// A filter under the search field, which a click removes.
+    Chip(usize),
     List,
     Divider,
     Editor,
@@ -105,6 +107,7 @@ impl App {
                     self.input(Input::Action(Action::Confirm));
                 }
             }
+            (Some((_, Target::Chip(at))), None) => self.remove_chip(at),
             (Some((_, Target::List)), None) => self.focus_list(),
             (Some((area, Target::Editor)), None) => {
                 self.click_text(at.x - area.x, at.y - area.y, double, held)
@@ -122,13 +125,13 @@ impl App {
         let follows = (rendered || held.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT))
             && open.editor.link_at(at).is_some_and(|link| at < link.range.end);
         let buffer = &mut open.editor.buffer;
-        let before = buffer.cursor();
+        let (before, covered) = (buffer.cursor(), buffer.covered_at(at).is_some());
         buffer.move_to(at, held.contains(KeyModifiers::SHIFT));
         if rendered && buffer.is_checkbox(at) {
             buffer.toggle_checkbox();
             buffer.move_to(before, false);
             open.editor.hold_window();
-        } else if double && !buffer.reveal() {
+        } else if double && !covered {
             buffer.select_word();
         }
         self.commit_title();
@@ -136,6 +139,8 @@ impl App {
         if follows {
             self.pointer.pressed = None;
             self.perform(Action::FollowLink);
+        } else if double && covered {
+            self.perform(Action::Reveal);
         }
     }
 }

@@ -183,7 +183,6 @@ hidden-shown = Hidden and system notes are shown
 hidden-hidden = Hidden and system notes are out of sight
 placeholder-search = Search titles and text
 no-hits = No note holds all of these words. Try fewer.
-near-title = ≈ similar title
 
 ## First run
 
@@ -262,7 +261,6 @@ reading-sessions = Reading DSH's sessions…
 no-sessions = DSH has no sessions yet. Start one, or choose a project.
 when-title = When should the agent read it?
 placeholder-when = If left empty, the title is used
-payload-about = For an agent in { $dir } · { $count } characters
 payload-empty = Nothing is injected here. Select a note and inject it, or start a capture with !.
 bridge-installed = Connected. DSH picks your notes up from its next step.
 switch-plugin-off = dsh-notes-plugin is on. It does not see edits made here and can write over them. Switch it off and let dsh-notes serve the agent?

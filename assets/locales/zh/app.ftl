@@ -179,7 +179,6 @@ hidden-shown = 已显示隐藏和系统笔记
 hidden-hidden = 已收起隐藏和系统笔记
 placeholder-search = 搜索标题和正文
 no-hits = 没有笔记同时包含这些词。试试少输入一些。
-near-title = ≈ 标题相近
 
 ## First run
 
@@ -250,7 +249,6 @@ reading-sessions = 正在读取 DSH 会话…
 no-sessions = DSH 还没有会话。请先开始一个会话，或改选项目。
 when-title = 智能体何时该读它？
 placeholder-when = 留空则使用标题
-payload-about = 给 { $dir } 中的智能体 · { $count } 字符
 payload-empty = 这里没有注入任何内容。选中一条笔记注入，或以 ! 开头速记。
 bridge-installed = 已接入。DSH 从下一步起就能读到笔记。
 switch-plugin-off = dsh-notes-plugin 正在运行。它看不到这里的修改，还可能覆盖它们。要关闭它，改由 dsh-notes 服务智能体吗？

@@ -1,17 +1,21 @@
 //! What each action does. These only gather input, call an operation, and show the result.
 
 mod editing;
+mod inbox;
 mod inject;
 mod links;
+mod meaning;
+mod memory;
 mod metadata;
 mod navigate;
 mod settings;
 
+pub use meaning::Embedding;
 pub use metadata::CHIPS;
 
 use super::action::Action;
 use super::app::App;
-use super::overlays::{History, Pager};
+use super::overlays::{Filters, History, Pager};
 use crate::ops::Change;
 use crate::t;
 
@@ -27,19 +31,31 @@ impl App {
             Action::Capture => self.start_capture(None),
             Action::NewNote => self.new_note(),
             Action::Search => self.start_search(),
+            Action::Filter => {
+                self.start_search();
+                self.push(Filters::new(self));
+            }
+            Action::Sort => self.next_sort(),
             Action::Palette => self.palette(),
             Action::Help => self.push(Pager::help(&self.keymap)),
             Action::Quit => self.quit(),
             Action::Back => self.back(),
+            Action::UndoChange if self.undo_batch() => {}
             Action::UndoChange => self.undo_change(),
             Action::PreviewPayload => self.preview_payload(),
+            Action::ManageInjection => self.manage_injection(),
+            Action::WorkLog => self.choose_work_log(),
+            Action::RefreshLedgers => self.refresh_ledgers(),
             Action::InstallBridge => self.install_bridge(),
+            Action::Inbox => self.inbox(),
+            Action::Audit => self.show_audit(),
             Action::Problems => self.show_problems(),
             Action::AcceptNotice => self.accept_notice(),
             Action::DismissNotice => self.dismiss_notice(),
             Action::GoBack | Action::GoForward => self.travel(action == Action::GoForward),
             Action::PruneImages => self.prune_images(),
             Action::Reload => self.live.recheck(),
+            Action::Meaning => self.choose_meaning(),
             Action::Theme => self.choose_theme(),
             Action::ToggleLanguage
             | Action::ToggleRich
@@ -66,7 +82,8 @@ impl App {
                     self.say(t!("saved"));
                 }
             }
-            Action::Inject => self.choose_injection(&note),
+            Action::Inject => self.choose_injection(vec![note.name().to_owned()]),
+            Action::CopyForChat => self.copy_for_chat(&[note.name().to_owned()]),
             Action::Rename => self.focus_title(),
             Action::SetKind => self.choose_kind(&note),
             Action::SetStatus => self.choose_status(&note),

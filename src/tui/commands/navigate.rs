@@ -6,6 +6,7 @@ use crate::t;
 use crate::tui::action::{Action, Input};
 use crate::tui::app::{App, Focus};
 use crate::tui::open::Open;
+use crate::tui::overlays::Filters;
 use crate::tui::search::Search;
 
 impl App {
@@ -52,22 +53,20 @@ impl App {
         self.focus_list();
         let search = self.search.get_or_insert_with(Search::default);
         search.field.input(&Input::Action(Action::SelectAll));
-        search.start(&self.notes, self.catalog.clone(), self.tree.show_hidden, &self.jobs, true);
+        self.run_search(true);
     }
 
     fn search_input(&mut self, input: &Input) -> bool {
         let Some(search) = &mut self.search else { return false };
         let before = search.field.text().to_owned();
         match input {
+            Input::Action(Action::EraseLeft) if before.is_empty() => {
+                self.chips().len().checked_sub(1).into_iter().for_each(|at| self.remove_chip(at))
+            }
+            Input::Action(Action::Filter) => self.push(Filters::new(self)),
             _ if search.field.input(input) => {
                 if search.field.text() != before {
-                    search.start(
-                        &self.notes,
-                        self.catalog.clone(),
-                        self.tree.show_hidden,
-                        &self.jobs,
-                        false,
-                    );
+                    self.run_search(false);
                 }
             }
             Input::Action(action) if let Some(step) = action.list_step(self.page / 2) => {

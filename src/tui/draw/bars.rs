@@ -30,17 +30,43 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
             Target::Action(action),
         );
     }
+    if let count @ 1.. = app.notices.health.waiting.len() {
+        let whole = left;
+        left = canvas.text_right(whole, &format!(" {} ", t!("inbox-badge", count = count)), theme.found);
+        canvas.target(Rect { x: left.right(), width: whole.width - left.width, ..whole }, Target::Action(Action::Inbox));
+    }
+    if let Some(facts) = &app.reach.facts {
+        let count = facts.payload.conventions.len() + facts.payload.references.len();
+        let style = match count {
+            _ if !facts.payload.overflow().is_empty() => theme.warning,
+            0 => theme.muted,
+            _ => theme.injected,
+        };
+        let whole = left;
+        left = canvas.text_right(whole, &format!(" {} ", t!("payload-reach", count = count)), style);
+        canvas.target(
+            Rect { x: left.right(), width: whole.width - left.width, ..whole },
+            Target::Action(Action::ManageInjection),
+        );
+    }
     let left = canvas.text(left, " dsh-notes", theme.accent.bold());
     let count = match app.loading.filter(|progress| progress.total > 0) {
         Some(progress) => t!("loading", percent = 100 * progress.done / progress.total),
         None => t!("note-count", count = app.tree.count),
     };
-    canvas.text(left, &format!("  {count}"), theme.muted);
+    let left = canvas.text(left, &format!("  {count}"), theme.muted);
+    if let Some(progress) = app.indexing.progress.filter(|progress| progress.total > 0) {
+        let percent = 100 * progress.done / progress.total;
+        canvas.text(left, &format!(" · {}", t!("index-percent", percent = percent)), theme.muted);
+    }
 }
 
 /// Takes rows from the bottom of `area` for the passing message, or else the notice.
 pub fn messages(canvas: &mut Canvas<'_>, area: &mut Rect, app: &App) {
     let theme = canvas.theme;
+    if let Some(line) = app.meaning_line() {
+        message(canvas, area, &line, theme.muted, 0);
+    }
     let notice = app
         .notice()
         .filter(|notice| app.overlays.is_empty() && (notice.failed || app.notices.toast.is_none()));
@@ -165,8 +191,10 @@ fn pane_hints(app: &App) -> Vec<(Action, &'static str)> {
     match (&app.focus, &app.open) {
         (Focus::List, _) if app.search.is_some() => vec![
             (Action::Confirm, "hint-open"),
-            (Action::Down, "hint-next"),
+            (Action::Filter, "hint-filter"),
             (Action::Back, "hint-close"),
+            (Action::Sort, "hint-sort"),
+            (Action::Down, "hint-next"),
         ],
         (Focus::List, None) => vec![capture, new, search, palette, (Action::Quit, "hint-quit")],
         (Focus::List, Some(open)) if open.base.flag(Key::Deleted) => {

@@ -1,15 +1,13 @@
-//! The left pane: the tree, or search and its hits.
+//! The left pane: the tree, unless search stands in its place.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{Canvas, keep_in_view, take_rows};
-use crate::editor::wrap_text;
 use crate::ops::{Entry, Flag};
-use crate::query::{Query, Rank};
+use crate::query::Query;
 use crate::tui::app::{App, Focus};
 use crate::tui::mouse::Target;
-use crate::tui::search::Search;
 use crate::tui::tree::{Key, Tree};
 use crate::{t, text};
 
@@ -31,8 +29,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
     canvas.target(area, Target::List);
     let focused = matches!(app.focus, Focus::List);
     let selected = if focused { canvas.theme.selected } else { canvas.theme.selected_inactive };
-    match &mut app.search {
-        Some(search) => hits(canvas, area, search, selected, focused),
+    match app.search {
+        Some(_) => super::hits::draw(canvas, area, app, selected),
         None => tree(canvas, area, &mut app.tree, selected),
     }
 }
@@ -75,7 +73,7 @@ fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Styl
     }
 }
 
-fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query: Option<&Query>) {
+pub(super) fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query: Option<&Query>) {
     let theme = canvas.theme;
     if let Some(problem) = entry.problem() {
         let rest =
@@ -114,72 +112,4 @@ fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query: Option<&Q
         style,
         &query.map(|query| query.hits(&title)).unwrap_or_default(),
     );
-}
-
-fn hits(
-    canvas: &mut Canvas<'_>,
-    mut area: Rect,
-    search: &mut Search,
-    selected: Style,
-    focused: bool,
-) {
-    let theme = canvas.theme;
-    let count = if search.is_running() {
-        "…".to_owned()
-    } else {
-        search.shown().map(|results| results.found.count.to_string()).unwrap_or_default()
-    };
-    let row = canvas.text_right(take_rows(&mut area, 1), &format!(" {count} "), theme.muted);
-    let row = canvas.text(row, " / ", theme.accent.bold());
-    search.field.draw(canvas, row, Style::new(), &t!("placeholder-search"), focused);
-    canvas.rule(take_rows(&mut area, 1));
-    let count = search.shown().map_or(0, |results| results.found.hits.len());
-    search.top = keep_in_view(search.top, search.selected, usize::from(area.height / 2), count);
-    let results = match &search.results {
-        Some(Ok(results)) if count > 0 => results,
-        Some(other) => {
-            let message =
-                other.as_ref().map_or_else(crate::error::Error::message, |_| t!("no-hits"));
-            let inside = canvas.text(area, " ", Style::new());
-            return canvas.lines(
-                Rect { height: area.height, ..inside },
-                &wrap_text(&message, inside.width.into()),
-                theme.muted,
-            );
-        }
-        None => return,
-    };
-    for (at, (hit, excerpt)) in results
-        .found
-        .hits
-        .iter()
-        .zip(&results.excerpts)
-        .enumerate()
-        .skip(search.top)
-        .take(area.height.into())
-    {
-        let whole = take_rows(&mut area, 2);
-        let mut rows = whole;
-        let (first, second) = (take_rows(&mut rows, 1), canvas.text(rows, "   ", Style::new()));
-        let first = canvas.text(first, " ", Style::new());
-        note_row(canvas, first, &hit.entry, Some(&results.query));
-        let mut excerpt =
-            excerpt.as_ref().map(|excerpt| text::one_line(&excerpt.text)).unwrap_or_default();
-        if hit.rank == Rank::Fuzzy {
-            excerpt = t!("near-title").to_string();
-        } else if let Some(hit) = results.query.first_hit(&excerpt) {
-            // In a narrow pane the hit must not be the part that is cut off.
-            excerpt = format!(
-                "{}{}",
-                text::clip_start(&excerpt[..hit.start], usize::from(second.width / 3)),
-                &excerpt[hit.start..]
-            );
-        }
-        let second = Rect { width: second.width.saturating_sub(1), ..second };
-        canvas.text_with_hits(second, &excerpt, theme.muted, &results.query.hits(&excerpt));
-        canvas.target(whole, Target::Row(at));
-        if at == search.selected {
-            canvas.fill(Rect { height: whole.height.min(1), ..whole }, selected);
-        }
-    }
 }

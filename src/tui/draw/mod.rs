@@ -2,10 +2,12 @@
 
 mod bars;
 mod canvas;
+mod hits;
 mod list;
 mod note;
 
 pub use canvas::{Canvas, keep_in_view, take_last_rows, take_rows};
+pub use hits::count as hit_count;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 

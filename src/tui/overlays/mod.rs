@@ -2,21 +2,29 @@
 
 mod capture;
 mod conflict;
+mod filters;
 mod find;
 mod history;
+mod manager;
 mod pager;
 mod picker;
+mod preview;
 mod prompt;
+mod review;
 
 use std::time::Instant;
 
 pub use capture::Capture;
 pub use conflict::Conflict;
+pub use filters::Filters;
 pub use find::Find;
 pub use history::History;
+pub use manager::Manager;
 pub use pager::Pager;
 pub use picker::{Item, Picker};
+pub use preview::Preview;
 pub use prompt::Prompt;
+pub use review::{Decision, Review};
 use ratatui::layout::Rect;
 
 use super::action::{Action, Input};
