@@ -52,10 +52,27 @@ kinds! {
     IndexFull "index-full",
     NothingToReapply "nothing-to-reapply",
     OutInStore "out-in-store",
+    BlockMarkers "block-markers",
+    BlockTooLarge "block-too-large",
+    NotAvailable "not-available",
+    Declined "declined",
+    BadDate "bad-date",
+    Mcp "mcp",
     NoTerminal "no-terminal",
     Editor "editor",
     Rescued "rescued",
     Watch "watch",
+    Waiting "waiting",
+    UserOnly "user-only",
+    InboxFull "inbox-full",
+    NoPlan "no-plan",
+    PlanAltered "plan-altered",
+    PlanStale "plan-stale",
+    PlanClosed "plan-closed",
+    Revision "revision",
+    BadRevision "bad-revision",
+    SecretDropped "secret-dropped",
+    Passage "passage",
     NoVersion "no-version",
     BadKey "bad-key",
     BadTheme "bad-theme",
@@ -73,6 +90,19 @@ kinds! {
     NoClipboard "no-clipboard",
     NotWeb "not-web",
     Opener "opener",
+    MeaningOff "meaning-off",
+    ModelAbsent "model-absent",
+    ModelName "model-name",
+    ModelFile "model-file",
+    ModelUnusable "model-unusable",
+    ModelChanged "model-changed",
+    Download "download",
+    Checksum "checksum",
+    BadAddress "bad-address",
+    Endpoint "endpoint",
+    EndpointReply "endpoint-reply",
+    EndpointModel "endpoint-model",
+    NoKey "no-key",
 }
 
 /// Details are masked, because a parser's complaint can quote its input.
@@ -106,6 +136,10 @@ impl Error {
 
     pub fn damaged(path: &Path, cause: impl fmt::Display) -> Self {
         error!(Damaged, path = path.display(), cause = cause)
+    }
+
+    pub fn detail(&self, name: &str) -> Option<&Masked> {
+        self.details.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
     }
 
     /// What went wrong and what to do next, in the current language.

@@ -21,7 +21,7 @@ macro_rules! sources {
         &[$(include_str!(concat!("../assets/locales/", $code, "/", $file, ".ftl"))),*]
     };
     ($code:literal) => {
-        sources!($code: "core", "dsh", "cli", "media", "app", "search")
+        sources!($code: "core", "plans", "dsh", "agent", "cli", "media", "memory", "app", "search", "meaning")
     };
 }
 

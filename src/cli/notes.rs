@@ -8,7 +8,7 @@ use super::args::{Edit, Fields, Set};
 use crate::error::Result;
 use crate::note::capture::Capture;
 use crate::note::{Document, Key};
-use crate::ops::{Change, Listing, Notebook, Origin, read_text};
+use crate::ops::{BodyEdit, Edited, Revise, Change, Listing, Notebook, Origin, read_text};
 use crate::secret::{Masked, Raw, scrub};
 use crate::{error, outbound, t, text};
 
@@ -44,6 +44,7 @@ fn change_of(fields: Fields) -> Change {
 
 /// The result of a write: the note's id, or the note as JSON.
 pub fn written(notes: &Notebook, note: &Document, out: &Out) -> Result<()> {
+    notes.budget_warnings(note).iter().for_each(|warning| out.say(warning));
     if out.json { out.value(&notes.show(note)) } else { out.line(&scrub(note.name())) }
 }
 
@@ -95,10 +96,13 @@ pub fn show(notes: &Notebook, wanted: &str, reveal: bool, out: &Out) -> Result<(
     if note.flag(Key::Deleted) {
         out.say(&error!(Trashed, note = note.name()).message());
     }
+    if notes.is_agent() {
+        notes.count_read(note.name());
+    }
     if notes.is_reverted(&note) {
         out.say(&notes.reverted_warning(&note));
     }
-    let one = if reveal { notes.reveal(&note) } else { notes.show(&note) };
+    let one = if reveal { notes.reveal(&note)? } else { notes.show(&note) };
     if out.json {
         return out.value(&one);
     }
@@ -121,10 +125,14 @@ pub fn edit(notes: &Notebook, edit: Edit, out: &Out) -> Result<()> {
         return written(notes, &notes.reapply(notes.resolve(&edit.note, false)?.name())?, out);
     }
     let note = notes.resolve_live(&edit.note)?;
-    let edited = if edit.append.is_some() {
-        notes.append(note.name(), text_or_stdin(edit.append, out)?.borrowed())?
-    } else if edit.body.is_some() {
-        notes.set_body(note.name(), text_or_stdin(edit.body, out)?.borrowed(), out.yes)?
+    let body = match (edit.append, edit.body) {
+        (text @ Some(_), _) => Some(BodyEdit::Append(text_or_stdin(text, out)?)),
+        (_, text @ Some(_)) => Some(BodyEdit::Set(text_or_stdin(text, out)?)),
+        _ => None,
+    };
+    let edited = if body.is_some() {
+        let changed = notes.revise(note.name(), &Revise { body, may_clear: out.yes, ..Revise::default() })?;
+        Edited { note: changed.note, conflict: changed.conflict }
     } else {
         notes.edit_outside(&note)?
     };

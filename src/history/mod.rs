@@ -1,6 +1,8 @@
 //! Earlier versions of notes, in the plugin's format: `.history/<id>/<time>.<len>.<hash>.md`.
 
+pub mod audit;
 pub mod ours;
+pub mod plans;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::header::Layout;
-use super::{Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, merge, time, value};
+use super::{COLORS, color_tag, Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, merge, time, value};
 use crate::error::Result;
 use crate::secret::Raw;
 use crate::{error, text};
@@ -155,6 +155,29 @@ impl Document {
         Ok(())
     }
 
+    /// Unpinning leaves any other status alone.
+    pub fn set_pinned(&mut self, pinned: bool) -> Result<()> {
+        if pinned == (self.status() == "pinned") {
+            return Ok(());
+        }
+        self.set_status(if pinned { "pinned" } else { "active" })
+    }
+
+    pub fn set_color(&mut self, color: &str) -> Result<()> {
+        if !COLORS.contains(&color) {
+            return Err(error!(BadChoice, key = "color", value = color, choices = COLORS.join(", ")));
+        }
+        let (mut tags, all) = (self.tags(), COLORS.map(color_tag));
+        tags.retain(|tag| !all.contains(tag));
+        tags.extend((color != COLORS[0]).then(|| color_tag(color)));
+        self.set_tags(&tags)
+    }
+
+    pub fn set_log_date(&mut self, date: &str) -> Result<()> {
+        let day: chrono::NaiveDate = date.parse().map_err(|_| error!(BadDate, value = date))?;
+        self.set(Key::LogDate, &day.to_string())
+    }
+
     pub fn set_role(&mut self, role: Role) -> Result<()> {
         if role == self.role() {
             return Ok(());
@@ -242,6 +265,16 @@ impl Document {
         let own = self.body();
         own.expose().trim_start_matches(['\r', '\n'])
             == body.expose().trim_start_matches(['\r', '\n'])
+    }
+
+    /// The masked body with the one place where `old` stands changed to `new`.
+    pub fn with_passage(&self, old: Raw<&str>, new: Raw<&str>) -> Result<Raw> {
+        let [old, new] = [old, new].map(|passage| text::with_line_ends(passage.expose(), self.line_end()));
+        let masked = self.masked_body();
+        match masked.matches(&old).count() {
+            1 if !old.is_empty() => Ok(masked.replacen(&old, &new, 1).into()),
+            count => Err(error!(Passage, count = count)),
+        }
     }
 
     /// Adds lines at the end, in the file's own line ends.

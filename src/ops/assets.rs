@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Edited, Notebook};
+use super::{Changed, Notebook};
 use crate::error::Result;
 use crate::media::picture::Picture;
 use crate::media::shrink::shrink;
@@ -59,10 +59,11 @@ impl Notebook {
     }
 
     /// Stores the image at `path` and links it at the end of a note.
-    pub fn attach_to_note(&self, name: &str, path: &Path) -> Result<(Attached, Edited)> {
+    pub fn attach_to_note(&self, name: &str, path: &Path) -> Result<(Attached, Changed)> {
         let attached = self.attach_file(path)?;
-        let edited = self.append(name, attached.markdown.borrowed())?;
-        Ok((attached, edited))
+        let body = Some(super::BodyEdit::Append(attached.markdown.clone()));
+        let changed = self.revise(name, &super::Revise { body, ..Default::default() })?;
+        Ok((attached, changed))
     }
 
     pub(super) fn attach(&self, original: &Picture, stem: &str) -> Result<Attached> {
@@ -131,7 +132,8 @@ impl Notebook {
             return Ok(0);
         }
         let previewed: BTreeSet<&Masked> = previewed.iter().map(|row| &row.name).collect();
-        let lock = self.store.lock()?;
+        self.require_user()?;
+        let lock = self.lock()?;
         let mut doomed = self.survey_assets()?;
         doomed.retain(|(_, row)| row.is_prunable() && previewed.contains(&row.name));
         doomed.iter().try_for_each(|(name, _)| self.store.remove_asset(&lock, name))?;

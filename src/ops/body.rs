@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Draft, Notebook};
+use super::{Change, Changed, Draft, Notebook};
 use crate::error;
 use crate::error::{Error, Result};
-use crate::note::Document;
-use crate::secret::Raw;
+use crate::note::{Document, Revision};
+use crate::secret::{Raw, Unrestorable};
 use crate::store::scratch::Scratch;
 
 pub struct Edited {
@@ -15,42 +15,74 @@ pub struct Edited {
     pub conflict: bool,
 }
 
-/// Masked output that comes back as input would bury the values it stands for.
-pub(super) fn refuse_placeholders(old: Raw<&str>, new: Raw<&str>) -> Result<()> {
-    if new.placeholders() > old.placeholders() { Err(error!(Placeholder)) } else { Ok(()) }
+/// A change to a note's text, made by someone who may have seen only its masked form.
+pub enum BodyEdit {
+    Set(Raw),
+    Append(Raw),
+    /// `old` must occur exactly once.
+    Replace { old: Raw, new: Raw },
+}
+
+/// One change to a note's fields and text together.
+#[derive(Default)]
+pub struct Revise {
+    pub change: Change,
+    pub body: Option<BodyEdit>,
+    /// Refuse if the note is no longer at this revision.
+    pub expect: Option<Revision>,
+    /// Emptying the text must be meant, since a failed pipe is empty too.
+    pub may_clear: bool,
+}
+
+/// In new text, a placeholder has no secret to stand for.
+pub(super) fn refuse_placeholders(new: Raw<&str>) -> Result<()> {
+    if new.placeholders() > 0 { Err(error!(Placeholder)) } else { Ok(()) }
+}
+
+/// Puts the secrets of `original`, a part of `note`, back into an edit of its masked form.
+pub(super) fn restore(note: &Document, original: Raw<&str>, edited: Raw<&str>) -> Result<Raw> {
+    note.mask().restore(original, edited).map_err(|failure| match failure {
+        Unrestorable::Ambiguous => error!(Placeholder),
+        Unrestorable::Dropped => error!(SecretDropped),
+    })
 }
 
 impl Notebook {
-    pub fn append(&self, name: &str, text: Raw<&str>) -> Result<Edited> {
-        if text.is_blank() {
-            return Err(error!(Empty));
-        }
-        refuse_placeholders(Raw::new(""), text)?;
-        self.modify(name, |note| {
-            note.append(text);
-            Ok(())
+    pub fn revise(&self, name: &str, revise: &Revise) -> Result<Changed> {
+        self.change_with(name, revise.change.when.as_ref(), |note| {
+            if revise.expect.is_some_and(|expected| expected != note.revision()) {
+                return Err(error!(Revision, note = name, revision = note.revision()));
+            }
+            let had_text = !note.body().is_blank();
+            revise.body.iter().try_for_each(|edit| self.edit_body(note, edit))?;
+            if had_text && note.body().is_blank() && !revise.may_clear {
+                return Err(error!(ClearsBody, note = name));
+            }
+            self.apply(&revise.change, note)
         })
     }
 
-    /// Replaces the whole body. Emptying it takes `may_clear`, since a failed pipe is empty too.
-    pub fn set_body(&self, name: &str, body: Raw<&str>, may_clear: bool) -> Result<Edited> {
-        self.modify(name, |note| {
-            if body.is_blank() && !note.body().is_blank() && !may_clear {
-                return Err(error!(ClearsBody, note = name));
-            }
-            refuse_placeholders(note.body(), body)?;
-            note.set_body(body);
-            Ok(())
-        })
+    fn edit_body(&self, note: &mut Document, edit: &BodyEdit) -> Result<()> {
+        let body = match edit {
+            BodyEdit::Append(text) if text.is_blank() => return Err(error!(Empty)),
+            BodyEdit::Append(text) => return refuse_placeholders(text.borrowed()).map(|()| note.append(text.borrowed())),
+            // A person who sends a text with no mask in it knows what it replaces.
+            BodyEdit::Set(text) if text.placeholders() == 0 && !self.is_agent() => text.clone(),
+            BodyEdit::Set(text) => restore(note, note.body(), text.borrowed())?,
+            BodyEdit::Replace { old, new } => restore(note, note.body(), note.with_passage(old.borrowed(), new.borrowed())?.borrowed())?,
+        };
+        note.set_body(body.borrowed());
+        Ok(())
     }
 
     /// Saves a body that was edited starting from `base`, merged with what others have saved since.
     /// A note whose file has vanished meanwhile is written anew.
     pub fn save(&self, base: &Document, body: Raw<&str>) -> Result<Edited> {
-        let lock = self.store.lock()?;
+        let lock = self.lock()?;
         let mut mine = base.clone();
         mine.set_body(body);
         let Some(current) = self.store.read(base.name())? else {
+            self.require_user()?;
             mine.touch(super::now());
             return self.replace(&lock, base, mine);
         };
@@ -65,6 +97,9 @@ impl Notebook {
 
     /// Runs the user's editor on the body and saves the result.
     pub fn edit_outside(&self, base: &Document) -> Result<Edited> {
+        if self.is_agent() {
+            self.allow_reveal(base)?;
+        }
         let scratch = Scratch::new(base.body())?;
         let ran = scratch.edit();
         let body = scratch.read();

@@ -23,8 +23,11 @@ pub struct Origin {
 impl Origin {
     /// The current directory, and the session whose shell this is.
     pub fn here() -> Result<Self> {
-        let session = std::env::var("DSH_SESSION_ID").ok().filter(|id| !id.trim().is_empty());
-        Ok(Self { dir: std::env::current_dir().at(Path::new("."))?, session })
+        Ok(Self { dir: std::env::current_dir().at(Path::new("."))?, session: Self::session() })
+    }
+
+    pub(super) fn session() -> Option<String> {
+        std::env::var("DSH_SESSION_ID").ok().filter(|id| !id.trim().is_empty())
     }
 
     /// The git root, or else the directory itself.
@@ -88,14 +91,14 @@ impl Notebook {
         if capture.text.is_blank() {
             return Err(error!(Empty));
         }
-        super::body::refuse_placeholders(Raw::new(""), capture.text.borrowed())?;
+        super::body::refuse_placeholders(capture.text.borrowed())?;
         let sensitive = capture.text.holds_credential().then_some(true);
         let mut change = Change {
             tag: ["quick".to_owned()].into_iter().chain(capture.tags.clone()).collect(),
             sensitive,
             ..Change::default()
         };
-        let lock = self.store.lock()?;
+        let lock = self.lock()?;
         let target = self
             .capture_target(origin)
             .filter(|target| join && !capture.convention && quote == (target.kind() == "quote"));
@@ -113,7 +116,7 @@ impl Notebook {
                 change.scope =
                     Some(Scope::Project(origin.project().to_string_lossy().into_owned()));
             }
-            self.create(&lock, |note| {
+            self.create(&lock, None, |note| {
                 origin.stamp(note)?;
                 note.append(capture.text.borrowed());
                 self.apply(&change, note)

@@ -1,10 +1,11 @@
 //! New notes, and changes to what a note's header says.
 
-use super::{Notebook, Origin};
+use super::{Edited, Notebook, Origin};
+use crate::history::plans::FileChange;
 use crate::error;
 use crate::error::Result;
 use crate::note::{Document, Key, Role, Scope};
-use crate::secret::Raw;
+use crate::secret::{Masked, Raw};
 
 /// What is `None` or empty stays as it is.
 #[derive(Clone, Default)]
@@ -14,8 +15,15 @@ pub struct Change {
     pub status: Option<String>,
     /// An id, a name or a path; empty means unfiled.
     pub folder: Option<String>,
+    /// Replaces the tags, before `tag` and `untag` are applied. An old note's topic stays.
+    pub tags: Option<Vec<String>>,
     pub tag: Vec<String>,
     pub untag: Vec<String>,
+    /// One of [`crate::note::COLORS`].
+    pub color: Option<String>,
+    pub pinned: Option<bool>,
+    pub log_date: Option<String>,
+    pub workspace: Option<String>,
     pub sensitive: Option<bool>,
     pub hidden: Option<bool>,
     pub trashed: Option<bool>,
@@ -31,6 +39,8 @@ pub struct Changed {
     pub note: Document,
     /// `None` if nothing changed.
     pub undo: Option<Undo>,
+    /// Someone without the lock changed the same words at the same moment.
+    pub conflict: bool,
 }
 
 /// Takes back one change, whatever else has happened to the note since.
@@ -49,13 +59,29 @@ impl Undo {
     }
 }
 
+/// A tag that comes back masked stands for the one that it was made from.
+fn replaced_tags(note: &Document, wanted: &[String]) -> Result<Vec<String>> {
+    let old = note.tags();
+    let real = |tag: &str| {
+        let mut known = old.iter().filter(|old| *note.mask().value(old) == *tag).peekable();
+        if known.peek().is_some() {
+            return Ok(known.cloned().collect());
+        }
+        super::body::refuse_placeholders(Raw::new(tag))?;
+        Ok(vec![tag.trim().trim_start_matches('#').to_owned()])
+    };
+    let mut tags = wanted.iter().map(|tag| real(tag)).collect::<Result<Vec<_>>>()?.concat();
+    tags.extend(note.topic().map(String::from));
+    Ok(tags)
+}
+
 impl Notebook {
     /// A new note. Without a `body` it starts from its kind's template.
     pub fn add(&self, body: Option<Raw>, change: &Change, origin: &Origin) -> Result<Changed> {
         let fill = |note: &mut Document| {
             origin.stamp(note)?;
             if let Some(body) = &body {
-                super::body::refuse_placeholders(Raw::new(""), body.borrowed())?;
+                super::body::refuse_placeholders(body.borrowed())?;
                 note.append(body.borrowed());
             }
             let title = change.title.clone().unwrap_or_default();
@@ -72,8 +98,10 @@ impl Notebook {
         };
         // A refused note must not even create the store.
         fill(&mut Document::new("n", 0))?;
-        let note = self.create(&self.store.lock()?, fill)?;
-        Ok(Changed { undo: Some(Undo::of_creation(&note)), note })
+        let lock = self.lock()?;
+        let filed = |note: &mut Document| fill(note).and_then(|()| self.file_log(&lock, note, origin));
+        let note = self.create(&lock, change.when.as_ref(), filed)?;
+        Ok(Changed { undo: Some(Undo::of_creation(&note)), note, conflict: false })
     }
 
     pub fn change(&self, name: &str, change: &Change) -> Result<Changed> {
@@ -95,25 +123,43 @@ impl Notebook {
         when: Option<&Raw>,
         change: impl FnOnce(&mut Document) -> Result<()>,
     ) -> Result<Changed> {
-        let lock = self.store.lock()?;
+        let lock = self.lock()?;
         let before = self.read(name)?;
         let mut after = before.clone();
         change(&mut after)?;
-        // The index goes first, since it can refuse. A line without a reference behind it is inert.
-        let old_when = self.sync_mount(&lock, &before, &after, when)?;
+        let mut index = None;
+        let old_when = self.stage_mount(&mut index, &before, &after, when)?;
         let undo = (after.text() != before.text() || when.is_some() && old_when.as_ref() != when)
             .then(|| Undo {
                 before: before.header_only(),
                 after: after.header_only(),
                 when: old_when,
             });
-        Ok(Changed { note: self.commit(&lock, &before, after)?.note, undo })
+        let Edited { note, conflict } = self.write(&lock, index, FileChange::of(Some(before), after))?;
+        Ok(Changed { note, undo, conflict })
+    }
+
+    /// Makes one change to many notes, all or none, and returns the plan that undoes it.
+    pub fn change_many(&self, names: &[String], change: &Change) -> Result<Masked> {
+        self.modify_many(names, change.when.as_ref(), |note| self.apply(change, note))
+    }
+
+    pub(super) fn modify_many(&self, names: &[String], when: Option<&Raw>, change: impl Fn(&mut Document) -> Result<()>) -> Result<Masked> {
+        let (lock, mut index, mut changes) = (self.lock()?, None, Vec::new());
+        for name in names.iter().collect::<std::collections::BTreeSet<_>>() {
+            let before = self.read(name)?;
+            let mut after = before.clone();
+            change(&mut after)?;
+            self.stage_mount(&mut index, &before, &after, when)?;
+            changes.push(FileChange::of(Some(before), after));
+        }
+        self.write_as_plan(&lock, index.into_iter().chain(changes).collect())
     }
 
     pub(super) fn apply(&self, change: &Change, note: &mut Document) -> Result<()> {
         if let Some(title) = &change.title {
-            super::body::refuse_placeholders(note.title().borrowed(), title.borrowed())?;
-            note.set_title(title.borrowed())?;
+            let restored = (title.placeholders() > 0).then(|| super::body::restore(note, note.title().borrowed(), title.borrowed()));
+            note.set_title(restored.transpose()?.as_ref().unwrap_or(title).borrowed())?;
         }
         if let Some(kind) = &change.kind {
             note.set_kind(kind, &chrono::Local::now().date_naive().to_string())?;
@@ -124,12 +170,19 @@ impl Notebook {
         if let Some(folder) = &change.folder {
             note.set(Key::Folder, &self.folder_id(folder)?)?;
         }
-        if !change.tag.is_empty() || !change.untag.is_empty() {
-            let mut tags = note.tags();
+        if change.tags.is_some() || !change.tag.is_empty() || !change.untag.is_empty() {
+            let mut tags = match &change.tags {
+                Some(wanted) => replaced_tags(note, wanted)?,
+                None => note.tags(),
+            };
             tags.retain(|tag| !change.untag.contains(tag));
             tags.extend(change.tag.iter().map(|tag| tag.trim().trim_start_matches('#').to_owned()));
             note.set_tags(&tags)?;
         }
+        change.color.iter().try_for_each(|color| note.set_color(color))?;
+        change.pinned.iter().try_for_each(|&pinned| note.set_pinned(pinned))?;
+        change.log_date.iter().try_for_each(|date| note.set_log_date(date))?;
+        change.workspace.iter().try_for_each(|name| note.set(Key::Workspace, name))?;
         for (key, wanted) in [
             (Key::Sensitive, change.sensitive),
             (Key::Hidden, change.hidden),

@@ -48,12 +48,14 @@ impl Notebook {
 
     /// Installs the bridge, pinned to the running program and to this store.
     pub fn dsh_install(&self, switch_plugin_off: bool) -> Result<DshStatus> {
+        self.require_user()?;
         let binary = std::env::current_exe().at(Path::new(env!("CARGO_PKG_NAME")))?;
         self.dsh.install(&Pins { binary, store: self.root().to_owned() }, switch_plugin_off)?;
         self.dsh_status()
     }
 
     pub fn dsh_uninstall(&self) -> Result<DshStatus> {
+        self.require_user()?;
         self.dsh.uninstall()?;
         self.dsh_status()
     }

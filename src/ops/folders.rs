@@ -60,7 +60,7 @@ impl Notebook {
         {
             return Err(error!(FolderTooDeep, count = most));
         }
-        let lock = self.store.lock()?;
+        let lock = self.lock()?;
         let mut entries = self.store.folder_entries()?;
         let (known, mut id) = (entries.len(), None::<String>);
         for name in names {

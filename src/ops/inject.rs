@@ -2,22 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Catalog, Entry, Flag, Notebook};
+use super::{Catalog, Entry, Flag, Notebook, Origin};
 use crate::error::Result;
+use crate::history::plans::FileChange;
 use crate::note::mounts::{self, INDEX_TITLE};
 use crate::note::{Document, Key, Role, Scope, short_session};
 use crate::payload::{self, Payload, Sources};
 use crate::secret::{Mask, Masked, Raw, scrub};
 use crate::store::project::{self, Place};
-use crate::store::{Lock, atomic, parallel};
+use crate::store::{atomic, parallel};
 use crate::{error, t};
 
 /// The agent that a payload is for.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Audience {
     /// Its session and, for a sub-agent, its parent's.
     pub sessions: Vec<String>,
     pub dir: Option<PathBuf>,
+}
+
+impl Audience {
+    /// Tells whether a scope reaches it. Placing a directory asks the file system, once.
+    pub(super) fn test(&self) -> impl Fn(&Scope) -> bool {
+        let place = self.dir.as_deref().map(Place::of);
+        move |scope| match scope {
+            Scope::All => true,
+            Scope::Sessions(ids) => {
+                self.sessions.iter().any(|session| ids.iter().any(|id| id == short_session(session)))
+            }
+            Scope::Project(dir) => place.as_ref().is_some_and(|place| place.is_in(Path::new(dir))),
+        }
+    }
+}
+
+impl From<Origin> for Audience {
+    fn from(origin: Origin) -> Self {
+        Self { sessions: Vec::from_iter(origin.session), dir: Some(origin.dir) }
+    }
 }
 
 /// A superseded reference keeps its line, so that its wording is there if it comes back.
@@ -30,28 +51,46 @@ impl Notebook {
         self.payload_from(&self.catalog()?, audience)
     }
 
+    /// The payload as it goes to an agent, which unlike a preview is counted.
+    pub fn deliver_payload(&self, audience: &Audience) -> Result<Payload> {
+        self.payload(audience).inspect(|payload| self.count_payload(audience, payload))
+    }
+
+    /// The agent of this session, in the directory that DSH says it works in, or else in `dir`.
+    pub fn audience_of(&self, session: &str, dir: &Path) -> Result<Audience> {
+        let sessions = self.dsh.sessions()?;
+        let known = sessions.iter().find(|known| short_session(&known.id) == short_session(session));
+        Ok(Audience {
+            sessions: vec![session.to_owned()],
+            dir: Some(known.map_or(dir, |known| Path::new(&known.cwd)).to_owned()),
+        })
+    }
+
     /// The catalog only says which files to read; every word comes from the files themselves.
     pub fn payload_from(&self, catalog: &Catalog, audience: &Audience) -> Result<Payload> {
-        let place = audience.dir.as_deref().map(Place::of);
-        let in_scope = |note: &Document| match note.scope() {
-            Scope::All => true,
-            Scope::Sessions(ids) => audience
-                .sessions
-                .iter()
-                .any(|session| ids.iter().any(|id| id == short_session(session))),
-            Scope::Project(dir) => place.as_ref().is_some_and(|place| place.is_in(Path::new(&dir))),
-        };
-        let mut injected: Vec<&Entry> =
-            catalog.entries().iter().filter(|entry| entry.reaches_agents()).collect();
-        injected.sort_by_key(|entry| (-entry.updated, entry.name()));
-        let notes = parallel::filter_map(
-            &injected,
+        self.compose(catalog, &self.read_newest_first(catalog, Entry::reaches_agents), audience)
+    }
+
+    pub(super) fn read_newest_first(
+        &self,
+        catalog: &Catalog,
+        wanted: impl Fn(&Entry) -> bool,
+    ) -> Vec<Document> {
+        let mut entries: Vec<&Entry> = catalog.entries().iter().filter(|entry| wanted(entry)).collect();
+        entries.sort_by_key(|entry| (-entry.updated, entry.name()));
+        parallel::filter_map(
+            &entries,
             || self.store.open().ok().flatten(),
-            |dir, entry| {
-                let note = self.store.read_in(dir.as_ref()?, entry.name()).ok()??;
-                (note.live_role() != Role::Off && in_scope(&note)).then_some(note)
-            },
-        );
+            |dir, entry| self.store.read_in(dir.as_ref()?, entry.name()).ok()?,
+        )
+    }
+
+    fn compose(&self, catalog: &Catalog, injected: &[Document], audience: &Audience) -> Result<Payload> {
+        let reaches = audience.test();
+        let notes: Vec<&Document> = (injected.iter())
+            .filter(|note| note.live_role() != Role::Off && reaches(&note.scope()))
+            .collect();
+        let figures = if notes.is_empty() { Default::default() } else { self.figures(catalog) };
         let index = if notes.is_empty() { None } else { self.find_index(Some(catalog))? };
         let mounts = index.as_ref().map(mounts::mounts).unwrap_or_default();
         let mut orphans: Vec<_> = mounts.iter().collect();
@@ -64,15 +103,68 @@ impl Notebook {
             orphans: &orphans,
             budget: self.store.settings().unwrap_or_default().inject_budget(),
             assets: scrub(self.root().join("assets").display()),
+            figures: &figures,
         }))
+    }
+
+    /// What whoever has just saved `note` must hear about the budget. Costs nothing unless the note
+    /// is injected and there is a budget, and never fails, since the note is saved by now.
+    pub fn budget_warnings(&self, note: &Document) -> Vec<Masked> {
+        let budget = || self.store.settings().unwrap_or_default().inject_budget();
+        let catalog = (note.live_role() != Role::Off && budget().is_some()).then(|| self.catalog());
+        let overflow = catalog.and_then(Result::ok).map(|catalog| self.overflow(&catalog, &note.scope()));
+        overflow.unwrap_or_default()
+    }
+
+    /// What the budget does to the payloads that a note of this scope is in. There is one for each
+    /// project and session that any injected note names, and one for all other agents.
+    pub fn overflow(&self, catalog: &Catalog, scope: &Scope) -> Vec<Masked> {
+        if self.store.settings().unwrap_or_default().inject_budget().is_none() {
+            return Vec::new();
+        }
+        let injected = self.read_newest_first(catalog, Entry::reaches_agents);
+        let mut audiences = vec![(Audience::default(), None)];
+        for note in &injected {
+            let (scope, made_in) = (note.scope(), PathBuf::from(&*note.get(Key::Cwd)));
+            let (sessions, dir) = match &scope {
+                Scope::All => continue,
+                Scope::Project(dir) => (Vec::new(), Some(dir.into())),
+                Scope::Sessions(ids) => (ids.clone(), Some(made_in).filter(|dir| dir.is_absolute())),
+            };
+            let alone = |id: &String| Audience { sessions: vec![id.clone()], dir: dir.clone() };
+            let mut named: Vec<_> = (sessions.iter())
+                .map(|id| (alone(id), Some(Scope::Sessions(vec![id.clone()]))))
+                .collect();
+            named.extend(named.is_empty().then(|| (Audience { sessions, dir }, Some(scope))));
+            named.retain(|new| !audiences.contains(new));
+            audiences.extend(named);
+        }
+        let (mut said, mut warnings) = (Vec::new(), Vec::new());
+        for (audience, whose) in audiences.iter().filter(|(audience, _)| audience.test()(scope)) {
+            let payload = self.compose(catalog, &injected, audience).unwrap_or_default();
+            for warning in payload.overflow() {
+                if !said.contains(&warning) {
+                    warnings.push(whose.as_ref().map_or(warning.clone(), |whose| {
+                        t!("payload-for", scope = self.describe_scope(whose), warning = warning)
+                    }));
+                    said.push(warning);
+                }
+            }
+        }
+        warnings
+    }
+
+    /// A file there would become a note, or replace one.
+    pub(super) fn refuse_in_store(&self, path: &Path) -> Result<()> {
+        if project::canonical(path).parent() == Some(&project::canonical(self.root())) {
+            return Err(error!(OutInStore, path = path.display()));
+        }
+        Ok(())
     }
 
     /// Writes the payload to a file in one step, unless the file has it already.
     pub fn write_payload(&self, payload: &Payload, path: &Path) -> Result<()> {
-        // There it would become a note, or replace one.
-        if project::canonical(path).parent() == Some(&project::canonical(self.root())) {
-            return Err(error!(OutInStore, path = path.display()));
-        }
+        self.refuse_in_store(path)?;
         if path.is_file() && std::fs::read(path).is_ok_and(|old| old == payload.text.as_bytes()) {
             return Ok(());
         }
@@ -80,7 +172,7 @@ impl Notebook {
     }
 
     /// The note that `settings.json` names, or else a live one with the index's title.
-    fn find_index(&self, catalog: Option<&Catalog>) -> Result<Option<Document>> {
+    pub(super) fn find_index(&self, catalog: Option<&Catalog>) -> Result<Option<Document>> {
         let settings = self.store.settings().unwrap_or_default();
         let named = settings.index_id().and_then(|id| self.store.read(id).ok().flatten());
         if let Some(index) = named.filter(|index| !index.flag(Key::Deleted)) {
@@ -103,20 +195,11 @@ impl Notebook {
         mounts::mounts(&index).iter().find(|mount| mount.id == note.name()).map(mounts::Mount::when)
     }
 
-    /// Gives `after` a line in the index exactly if it is a reference. Returns the old wording.
-    pub(super) fn sync_mount(
-        &self,
-        lock: &Lock,
-        before: &Document,
-        after: &Document,
-        when: Option<&Raw>,
-    ) -> Result<Option<Raw>> {
+    /// Prepares the change to the `index` that gives `after` a line exactly if it is a reference.
+    /// Returns the old wording.
+    pub(super) fn stage_mount(&self, index: &mut Option<FileChange>, before: &Document, after: &Document, when: Option<&Raw>) -> Result<Option<Raw>> {
         if !is_mounted(before) && !is_mounted(after) {
             return Ok(None);
-        }
-        // A note that will refuse its change must not lose its line, and the user's wording, first.
-        if after.text() != before.text() {
-            atomic::check_replaceable(&self.path(before.name()))?;
         }
         let old = self.mount_text(before);
         // The plugin passes the line on as it is, so the title that stands in is the masked one.
@@ -128,27 +211,16 @@ impl Notebook {
             .or(old.as_ref().filter(|old| **old != title(before)))
             .filter(|when| !when.is_blank());
         let line = is_mounted(after).then(|| worded.cloned().unwrap_or_else(|| title(after)));
-        let set = |index: &mut Document| {
-            mounts::set_mount(index, after.name(), line.as_ref().map(Raw::borrowed))
-        };
-        match self.find_index(None)? {
-            Some(index) => {
-                let mut changed = index.clone();
-                set(&mut changed)?;
-                if changed.text() != index.text() {
-                    changed.touch(super::now());
-                    self.replace(lock, &index, changed)?;
-                }
-            }
-            None if line.is_some() => {
-                let index =
-                    self.create(lock, |index| mounts::make_index(index).and_then(|()| set(index)))?;
-                // With `settings.json` damaged, the index is still found by its title.
-                if self.store.settings().is_ok() {
-                    self.store.set_index_id(lock, index.name())?;
-                }
-            }
-            None => {}
+        if index.is_none() {
+            *index = self.find_index(None)?.map(|found| FileChange { before: Some(found.clone()), after: found, machine: true });
+        }
+        if index.is_none() && line.is_some() {
+            let mut new = self.blank();
+            mounts::make_index(&mut new)?;
+            *index = Some(FileChange { before: None, after: new, machine: true });
+        }
+        if let Some(index) = index {
+            mounts::set_mount(&mut index.after, after.name(), line.as_ref().map(Raw::borrowed))?;
         }
         Ok(old)
     }

@@ -186,8 +186,7 @@ impl Notebook {
         let usable = leads_here
             && !title.contains(['[', ']', '|', '\n'])
             && renamed.title() == (&*title).into();
-        for source in sources {
-            self.modify(source, |note| {
+        self.modify_many(sources, None, |note| {
                 let links: Vec<Masked> =
                     wiki_links(&note.masked_body()).into_iter().map(|(_, link)| link).collect();
                 let links: Vec<&str> = links.iter().map(|link| &**link).collect();
@@ -203,9 +202,8 @@ impl Notebook {
                         .borrowed(),
                 );
                 Ok(())
-            })?;
-        }
-        Ok(())
+        })
+        .map(drop)
     }
 }
 

@@ -3,8 +3,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use similar::{ChangeTag, TextDiff};
-
+use super::diff::{DiffLine, diff};
 use super::{Edited, Notebook, read_text};
 use crate::error::{At, Result};
 use crate::note::{Document, time};
@@ -26,12 +25,6 @@ outbound! {
         pub time: Masked,
         pub bytes: u64,
     }
-
-    pub struct DiffLine {
-        /// `-` for a line only in the old version, `+` only in the current, `@` for lines left out.
-        pub sign: Masked,
-        pub text: Masked,
-    }
 }
 
 impl Version {
@@ -51,7 +44,7 @@ impl Version {
             id: current.name(),
             sensitive: old.mask().sensitive || current.mask().sensitive,
         };
-        Ok([mask.earlier_text(old.body(), current.body()), mask.text(current.body())])
+        Ok([mask.beside(old.body(), current.body()), mask.text(current.body())])
     }
 
     pub fn masked_body(&self, current: &Document) -> Result<Masked> {
@@ -61,26 +54,7 @@ impl Version {
     /// What has changed in the body from this version to `current`.
     pub fn diff(&self, current: &Document) -> Result<Vec<DiffLine>> {
         let [old, new] = self.masked(current)?;
-        let diff = TextDiff::configure()
-            .timeout(std::time::Duration::from_secs(1))
-            .diff_lines(&*old, &*new);
-        let mut lines = Vec::new();
-        for group in diff.grouped_ops(2) {
-            if group.first().is_some_and(|op| op.old_range().start > 0) {
-                lines.push(DiffLine { sign: Masked::literal("@"), text: Masked::literal("…") });
-            }
-            lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
-                DiffLine {
-                    sign: Masked::literal(match change.tag() {
-                        ChangeTag::Delete => "-",
-                        ChangeTag::Insert => "+",
-                        ChangeTag::Equal => " ",
-                    }),
-                    text: old.map(|_| change.value().trim_end_matches(['\r', '\n']).to_owned()),
-                }
-            }));
-        }
-        Ok(lines)
+        Ok(diff(&old, &new, 2))
     }
 }
 

@@ -31,36 +31,76 @@ static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
 /// Chinese input methods type full-width spaces, and text copied from the web has no-break ones.
 const SPACE: &str = "(?:[ \t]|\u{3000}|\u{a0})";
 const WORDS: &str = "password|passwd|pwd|token|secret|api[-_ ]?key|密码|口令|密钥|私钥";
-const KEYS: &str = "access[-_ ]?key|secret[-_ ]?key|private[-_ ]?key|passphrase|credentials?|凭证";
+const KEYS: &str =
+    "access[-_ ]?key|secret[-_ ]?key|private[-_ ]?key|passphrase|credentials|credential|凭证";
 /// These name a credential only as the key that opens a line.
 const LINE_KEYS: &str = "ssh|账号|帐号";
 
-/// Rules for sensitive notes. Each has one group, the value.
-static VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
-    let close = format!(r#"(?:["'`*]|”|’)*{SPACE}*"#);
-    let value = r"[ \t]*([^\s*][^\r\n]*|\*[^\r\n]*[^\s*][^\r\n]*)";
-    let assign = r"(?::|：|=|＝)(?:\*\*[ \t])?";
-    [
-        // `db password: x y`, wherever on the line the key stands
-        format!(r"(?i)(?:{WORDS}|{KEYS}){close}{assign}{value}"),
-        format!(r"(?i)^[^:=\r\n]{{0,120}}?(?:{LINE_KEYS}){close}{assign}{value}"),
-        // `password:` with the value alone on the next line
-        format!(r"(?i)(?:{WORDS}){close}(?::|：)[ \t]*\r?\n[ \t]*([!-~]{{4,}})[ \t]*\r?$"),
-        // `| password | x |`
-        format!(r"(?i)^[ \t]*\|[^|\r\n]*(?:{WORDS}|{KEYS}){close}\|[ \t]*([^\s|][^|\r\n]*?)[ \t]*\|[ \t]*\r?$"),
-        // `scheme://user:x@host`
-        r"://[^\s/:@]*:([^\s/]+)@".to_owned(),
-        r"(?i)\bBearer[ \t]+([\w.~+/=-]{12,})".to_owned(),
-    ]
-    .map(|source| pattern(&source))
-});
+/// The quotes and emphasis that may close a key.
+const CLOSE: &str = "(?:[\"'`*]|”|’)*";
+/// From a key's end to the end of its line.
+const ASSIGNED: &str =
+    r"(?::|：|=|＝)(?:\*\*[ \t])?[ \t]*([^\s*][^\r\n]*|\*[^\r\n]*[^\s*][^\r\n]*)";
+
+/// A rule for sensitive notes. Compiling them all would double the time of a command, so each
+/// waits for a text that it could match.
+struct Rule {
+    /// Given a text in lower case. It must hold for every text that the pattern matches.
+    could_match: fn(&str) -> bool,
+    /// It has one group, the value.
+    pattern: LazyLock<Regex>,
+}
+
+macro_rules! rule {
+    ($could_match:expr, $source:literal) => {
+        Rule { could_match: $could_match, pattern: LazyLock::new(|| pattern(&format!($source))) }
+    };
+}
+
+impl Rule {
+    /// `lower` is the text in lower case.
+    fn values<'a>(&'a self, text: &'a str, lower: &str) -> impl Iterator<Item = Range<usize>> {
+        let rule = (self.could_match)(lower).then(|| &*self.pattern);
+        rule.into_iter().flat_map(|rule| groups(rule, text.as_bytes()))
+    }
+}
+
+/// Whether a text holds one of the alternatives in `keywords`, as far as its first `[`.
+fn mentions(text: &str, keywords: &str) -> bool {
+    keywords.split('|').filter_map(|word| word.split('[').next()).any(|word| text.contains(word))
+}
+
+fn has_key(text: &str) -> bool {
+    mentions(text, WORDS) || mentions(text, KEYS)
+}
+
+static VALUES: [Rule; 6] = [
+    // `db password: x y`, wherever on the line the key stands
+    rule!(has_key, r"(?i)(?:{WORDS}|{KEYS}){CLOSE}{SPACE}*{ASSIGNED}"),
+    rule!(
+        |text| mentions(text, LINE_KEYS),
+        r"(?i)^[^:=\r\n]{{0,120}}?(?:{LINE_KEYS}){CLOSE}{SPACE}*{ASSIGNED}"
+    ),
+    // `password:` with the value alone on the next line
+    rule!(
+        |text| text.lines().any(|line| line.trim_end().ends_with([':', '：']) && has_key(line)),
+        r"(?i)(?:{WORDS}){CLOSE}{SPACE}*(?::|：)[ \t]*\r?\n[ \t]*([!-~]{{4,}})[ \t]*\r?$"
+    ),
+    // `| password | x |`
+    rule!(
+        |text| text.contains('|') && has_key(text),
+        r"(?i)^[ \t]*\|[^|\r\n]*(?:{WORDS}|{KEYS}){CLOSE}{SPACE}*\|[ \t]*([^\s|][^|\r\n]*?)[ \t]*\|[ \t]*\r?$"
+    ),
+    // `scheme://user:x@host`
+    rule!(|text| text.contains('@'), r"://[^\s/:@]*:([^\s/]+)@"),
+    rule!(|text| text.contains("bearer"), r"(?i)\bBearer[ \t]+([\w.~+/=-]{{12,}})"),
+];
 
 /// `my token AB12`, `密码是abc123`: a keyword and then a word that is not plain lower-case.
-static MENTION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(
-        r"(?i)(?:\b(?:password|passwd|pwd|token|secret|api[-_ ]?key)(?:{SPACE}+is{SPACE}|{SPACE}|{SPACE}*(?:是|为))|(?:密码|口令|密钥|私钥)(?:是|为)?){SPACE}*([!-~]{{4,}})",
-    ))
-});
+static MENTION: Rule = rule!(
+    |text| mentions(text, WORDS),
+    r"(?i)(?:\b(?:password|passwd|pwd|token|secret|api[-_ ]?key)(?:{SPACE}+is{SPACE}|{SPACE}|{SPACE}*(?:是|为))|(?:密码|口令|密钥|私钥)(?:是|为)?){SPACE}*([!-~]{{4,}})"
+);
 
 /// The sorted, disjoint ranges to hide in text that has no secret span.
 pub fn values(text: &str, sensitive: bool) -> Vec<Range<usize>> {
@@ -78,9 +118,10 @@ pub fn values(text: &str, sensitive: bool) -> Vec<Range<usize>> {
         found.extend(groups(&PRIVATE_KEY, bytes));
     }
     if sensitive {
-        found.extend(VALUES.iter().flat_map(|rule| groups(rule, bytes)));
+        let lower = text.to_ascii_lowercase();
+        found.extend(VALUES.iter().flat_map(|rule| rule.values(text, &lower)));
         let plain = |word: &Range<usize>| bytes[word.clone()].iter().all(u8::is_ascii_lowercase);
-        found.extend(groups(&MENTION, bytes).filter(|word| !plain(word)));
+        found.extend(MENTION.values(text, &lower).filter(|word| !plain(word)));
     }
     found.retain(|value| !value.is_empty() && !is_placeholder(&text[value.clone()]));
     crate::text::union(found)
@@ -113,11 +154,12 @@ fn is_placeholder(value: &str) -> bool {
     value.trim_end().strip_prefix(STARS).is_some_and(|rest| rest.is_empty() || named(rest))
 }
 
-pub fn placeholders(text: &str) -> usize {
+pub fn placeholder_ranges(text: &str) -> Vec<Range<usize>> {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"🔒 机密区（[0-9]+ 行，note_get reveal 获取）|\*{6}（敏感，note_get [^<\n][^\n]*? 获取）",
         )
     });
-    if text.contains("note_get") { PLACEHOLDER.find_iter(text.as_bytes()).count() } else { 0 }
+    let found = text.contains("note_get").then(|| PLACEHOLDER.find_iter(text.as_bytes()));
+    found.into_iter().flatten().map(|placeholder| placeholder.range()).collect()
 }

@@ -8,6 +8,7 @@ pub mod os;
 pub mod parallel;
 pub mod project;
 pub mod scratch;
+pub mod telemetry;
 pub mod watch;
 
 use std::fs::{self, File, TryLockError};
@@ -122,6 +123,10 @@ impl Store {
     pub fn create(&self, _: &Lock, note: &Document) -> Result<bool> {
         note.check_limits()?;
         atomic::create(&self.path(note.name()), note.text().expose().as_bytes())
+    }
+
+    pub fn remove(&self, _: &Lock, name: &str) -> Result<()> {
+        fs::remove_file(self.path(name)).at(&self.path(name))
     }
 
     /// Writes a note and returns what was really there at that moment.

@@ -14,6 +14,7 @@ mod notices;
 mod open;
 mod overlays;
 mod pictures;
+mod reach;
 mod search;
 mod surroundings;
 mod syntax;
@@ -42,7 +43,7 @@ const LONGEST_UNDRAWN: Duration = Duration::from_millis(30);
 
 /// Runs the app, with the focus in `note` if one is given.
 pub fn run(notes: Notebook, note: Option<&str>) -> Result<()> {
-    session(notes, note, event_loop)
+    session(notes.for_user(), note, event_loop)
 }
 
 /// Whatever way `run` ends, the terminal is restored and unsaved text is kept.

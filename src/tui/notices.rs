@@ -25,6 +25,8 @@ pub struct Toast {
 #[derive(Default)]
 pub struct Health {
     pub dsh: Option<DshStatus>,
+    /// The plans that wait for the user.
+    pub waiting: Vec<crate::ops::PlanView>,
     warnings: Vec<Masked>,
     /// The names and titles of notes that the plugin has written over.
     reverted: Vec<(String, Masked)>,
@@ -59,6 +61,7 @@ pub enum Offer {
     MarkSecret,
     OwnId,
     Relink,
+    Review(Masked),
     Install,
     Details,
 }
@@ -121,7 +124,7 @@ impl App {
                 .iter()
                 .map(|note| (note.name().to_owned(), note.masked_title()))
                 .collect();
-            Health { dsh: dsh.ok(), warnings, reverted }
+            Health { waiting: notes.plans(false), dsh: dsh.ok(), warnings, reverted }
         }));
     }
 
@@ -138,6 +141,9 @@ impl App {
             if open.conflict {
                 add(t!("notice-conflict"), true, (Offer::Resolve, "offer-choose"), None);
             }
+        }
+        for plan in &self.notices.health.waiting {
+            add(plan.summary.clone(), false, (Offer::Review(plan.id.clone()), "offer-review"), Some(&plan.id));
         }
         if let Some(relink) = &self.notices.relink {
             add(
@@ -219,6 +225,7 @@ impl App {
                 }
             }
             Some(Offer::OwnId) => self.change(Change { own_id: true, ..Change::default() }),
+            Some(Offer::Review(id)) => self.review(&id),
             Some(Offer::Relink) => self.update_links(),
             Some(Offer::Install) => self.install_bridge(),
             Some(Offer::Details) => self.show_problems(),

@@ -53,7 +53,10 @@ impl App {
                 buffer.cover()
             }
             Action::Reveal => {
-                if !buffer.reveal() {
+                if buffer.reveal() {
+                    let logged = self.notes.allow_reveal(&open.base);
+                    self.report(logged);
+                } else {
                     self.say(t!("no-secret-here"));
                 }
             }
@@ -131,7 +134,7 @@ impl App {
         }
     }
 
-    fn copy(&mut self, text: Raw) {
+    pub fn copy(&mut self, text: Raw) {
         terminal::copy(text.borrowed());
         ops::copy_to_clipboard(text.borrowed());
         self.register = text;

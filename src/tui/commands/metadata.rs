@@ -91,7 +91,7 @@ impl App {
 
     /// Makes a note and puts the cursor at the first gap in its template.
     pub fn create(&mut self, change: &Change) -> Result<()> {
-        let Changed { note, undo } = self.notes.add(None, change, &self.origin)?;
+        let Changed { note, undo, .. } = self.notes.add(None, change, &self.origin)?;
         self.undo.extend(undo);
         self.changed(note.name());
         self.go_to(note.name());

@@ -17,7 +17,6 @@ use crate::tui::draw::{Canvas, keep_in_view, local_time, take_rows};
 use crate::tui::jobs::Job;
 use crate::tui::keymap::{self, Places};
 use crate::tui::mouse::Target;
-use crate::tui::theme::Theme;
 use crate::{t, text};
 
 const VERSIONS_SHOWN: usize = 6;
@@ -31,15 +30,6 @@ pub struct History {
     compared: Option<usize>,
     comparing: Option<Job<Result<Vec<DiffLine>>>>,
     diff: Scroller,
-}
-
-fn line(line: DiffLine) -> Line {
-    let style: fn(&Theme) -> Style = match &*line.sign {
-        "+" => |theme| theme.added,
-        "-" => |theme| theme.removed,
-        _ => |theme| theme.muted,
-    };
-    Line { lead: format!("{} ", line.sign.replace('@', " ")), text: line.text.to_string(), style }
 }
 
 impl History {
@@ -102,7 +92,7 @@ impl Overlay for History {
         };
         self.diff = Scroller::new(match self.comparing.as_ref()?.finished()? {
             Ok(lines) if lines.is_empty() => say(t!("version-same")),
-            Ok(lines) => lines.into_iter().map(line).collect(),
+            Ok(lines) => lines.into_iter().map(Line::of_diff).collect(),
             Err(error) => say(error.message()),
         });
         None

@@ -21,7 +21,16 @@ pub struct Line {
 }
 
 impl Line {
-    fn new(text: &str, style: fn(&Theme) -> Style) -> Self {
+    pub fn of_diff(line: crate::ops::DiffLine) -> Self {
+        let style: fn(&Theme) -> Style = match &*line.sign {
+            "+" => |theme| theme.added,
+            "-" => |theme| theme.removed,
+            _ => |theme| theme.muted,
+        };
+        Self { lead: format!("{} ", line.sign.replace('@', " ")), ..Self::new(&line.text, style) }
+    }
+
+    pub fn new(text: &str, style: fn(&Theme) -> Style) -> Self {
         Self { lead: String::new(), text: text.to_owned(), style }
     }
 }
@@ -115,12 +124,13 @@ impl Pager {
             .extend(ideas.lines().zip(1..).map(|(idea, number)| plain(format!("{number} "), idea)));
         lines.extend(heading("guide-marks"));
         lines.extend(t!("guide-legend").lines().map(|line| plain(String::new(), line)));
-        let sections: [(&str, Places); 5] = [
+        let sections: [(&str, Places); 6] = [
             ("guide-global", &["global"]),
             ("guide-tree", &["tree"]),
             ("guide-capture", &["capture"]),
             ("guide-editor", &["editor"]),
             ("guide-text", &["text"]),
+            ("guide-manager", &["manager"]),
         ];
         for (title, places) in sections {
             lines.extend(heading(title));

@@ -1,0 +1,44 @@
+//! What a change to a note would mean for agents, judged by comparing before and after.
+
+use serde::{Deserialize, Serialize};
+
+use super::mounts::{INDEX_TITLE, mounts};
+use super::{Document, Key, Role};
+
+/// Why a change is the user's to allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// It changes what is in prompts, or would be if the note came back into use.
+    Prompt,
+    /// It changes what a schedule will send to a session.
+    Dispatch,
+    /// It shows something that was masked.
+    Masking,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Prompt => "prompt",
+            Self::Dispatch => "dispatch",
+            Self::Masking => "masking",
+        }
+    }
+}
+
+/// `before` is `None` for a new note. Any change to an injected note counts, since even its date
+/// decides its place in the payload.
+pub fn reasons(before: Option<&Document>, after: &Document, index_id: Option<&str>) -> Vec<Reason> {
+    let either = |test: &dyn Fn(&Document) -> bool| before.is_some_and(test) || test(after);
+    let is_index = |note: &Document| index_id == Some(note.name()) || note.title().expose() == INDEX_TITLE;
+    let unmasks = |before: &Document| {
+        before.mask().sensitive && !after.mask().sensitive || before.mask().is_undone(before.text(), after.mask(), after.text())
+    };
+    let found = [
+        (Reason::Prompt, either(&|note| note.role() != Role::Off) || either(&is_index) && either(&|note| !mounts(note).is_empty())),
+        (Reason::Dispatch, either(&|note| !note.get(Key::Schedule).is_empty())),
+        (Reason::Masking, before.is_some_and(unmasks)),
+    ];
+    found.into_iter().filter_map(|(reason, applies)| applies.then_some(reason)).collect()
+}
