@@ -1,15 +1,52 @@
-//! `inject` and `payload`.
+//! `inject`, `payload` and `mention`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 
 use super::{Out, args, notes::written};
-use crate::error::Result;
+use crate::error::{Kind, Result};
 use crate::note::{Role, Scope};
 use crate::ops::{Audience, Change, Live, Notebook, Origin, Update};
-use crate::payload::Payload;
-use crate::secret::Raw;
-use crate::{error, t};
+use crate::payload::{self, Payload};
+use crate::secret::{Masked, Raw, scrub};
+use crate::{error, outbound, t};
+
+#[derive(clap::Args)]
+pub struct Reach {
+    /// Only for agents in this directory or under it [default: the current git root]
+    #[arg(long, group = "scope", value_name = "DIR", num_args = 0..=1)]
+    project: Option<Option<PathBuf>>,
+    /// Only for this session; may be repeated
+    #[arg(long, group = "scope", value_name = "ID")]
+    session: Vec<String>,
+    /// For all sessions; with no scope given, the note keeps the one it has
+    #[arg(long, group = "scope")]
+    all: bool,
+}
+
+impl Reach {
+    pub fn scope(self, notes: &Notebook) -> Result<Option<Scope>> {
+        Ok(match self.project {
+            Some(Some(dir)) => Some(notes.project_scope(&dir)?),
+            Some(None) => Some(notes.project_scope(&Origin::here()?.project())?),
+            None if !self.session.is_empty() => Some(notes.session_scope(&self.session)?),
+            None => self.all.then_some(Scope::All),
+        })
+    }
+}
+
+outbound! {
+    struct Batch {
+        count: usize,
+        /// The plan that made the change, and can undo it.
+        plan: Masked,
+    }
+
+    struct Mention {
+        text: Masked,
+    }
+}
 
 pub fn inject(notes: &Notebook, wanted: args::Inject, out: &Out) -> Result<()> {
     let role = match wanted.role {
@@ -20,33 +57,78 @@ pub fn inject(notes: &Notebook, wanted: args::Inject, out: &Out) -> Result<()> {
     if wanted.when.is_some() && role != Role::Reference {
         return Err(error!(BadArgument, cause = t!("cli-when-needs-reference")));
     }
-    let scope = match wanted.project {
-        Some(Some(dir)) => Some(notes.project_scope(&dir)?),
-        Some(None) => Some(notes.project_scope(&Origin::here()?.project())?),
-        None if !wanted.session.is_empty() => Some(notes.session_scope(&wanted.session)?),
-        None => wanted.all.then_some(Scope::All),
-    };
+    let scope = wanted.reach.scope(notes)?;
     let change =
         Change { role: Some(role), scope, when: wanted.when.map(Raw::from), ..Change::default() };
+    if !wanted.also.is_empty() {
+        return inject_many(notes, &[vec![wanted.note], wanted.also].concat(), &change, out);
+    }
     let note = notes.change(notes.resolve_live(&wanted.note)?.name(), &change)?.note;
     notes.injection_messages(&note).iter().for_each(|message| out.say(message));
     written(notes, &note, out)
 }
 
+fn inject_many(notes: &Notebook, wanted: &[String], change: &Change, out: &Out) -> Result<()> {
+    let name = |wanted: &String| notes.resolve_live(wanted).map(|note| note.name().to_owned());
+    let mut names: Vec<String> = wanted.iter().map(name).collect::<Result<_>>()?;
+    names.sort();
+    names.dedup();
+    let batch = Batch { plan: notes.change_many(&names, change)?, count: names.len() };
+    out.say(&t!("injected-many", count = batch.count));
+    if change.role != Some(Role::Off) {
+        let overflow =
+            notes.overflow(&notes.catalog()?, change.scope.as_ref().unwrap_or(&Scope::All));
+        overflow.iter().for_each(|warning| out.say(warning));
+    }
+    if out.json { out.value(&batch) } else { out.line(&batch.plan) }
+}
+
+pub fn mention(notes: &Notebook, wanted: &[String], out: &Out) -> Result<()> {
+    let found =
+        wanted.iter().map(|wanted| notes.resolve_live(wanted)).collect::<Result<Vec<_>>>()?;
+    let text = payload::mention(&found);
+    if out.json { out.value(&Mention { text }) } else { out.line(&text) }
+}
+
+fn audience(notes: &Notebook, wanted: &args::Payload) -> Result<Audience> {
+    let mut here = Origin::here()?;
+    if let Some(file) = &wanted.agents_md {
+        // Every session that works there reads the file, not only the one that writes it.
+        here.session = None;
+        here.dir.push(file);
+        here.dir.pop();
+    }
+    match (&wanted.session, &wanted.cwd) {
+        (Some(session), None) => notes.audience_of(session, &here.dir),
+        (session, dir) => Ok(Audience {
+            sessions: Vec::from_iter(session.clone().or(here.session)),
+            dir: dir.clone().or(Some(here.dir)),
+        }),
+    }
+}
+
+fn sizes(payload: &Payload, out: &Out) -> Result<()> {
+    for part in &payload.notes {
+        let role = if part.dropped { Masked::literal("dropped") } else { part.role.clone() };
+        let fields = [&part.id, &role, &scrub(part.characters), &scrub(part.tokens), &part.title];
+        out.line(&Masked::join(fields, "\t"))?;
+    }
+    out.say(&payload.summary());
+    Ok(())
+}
+
 pub fn run(notes: Notebook, wanted: args::Payload, out: &Out) -> Result<()> {
-    let here = Origin::here()?;
-    let audience = Audience {
-        sessions: Vec::from_iter(wanted.session.or(here.session)),
-        dir: wanted.cwd.or(Some(here.dir)),
-    };
+    let audience = audience(&notes, &wanted)?;
     let deliver = |notes: &Notebook, payload: &Payload| {
-        if let Some(path) = &wanted.out {
-            notes.write_payload(payload, path)?;
+        match (&wanted.out, wanted.agents_md.as_ref().zip(audience.dir.as_ref())) {
+            (Some(path), _) => notes.write_payload(payload, path)?,
+            (_, Some((path, dir))) => notes.write_agents_md(payload, path, dir)?,
+            _ if out.json => {}
+            _ if wanted.sizes => sizes(payload, out)?,
+            _ => out.document(&payload.text)?,
         }
-        match &wanted.out {
-            _ if out.json => out.value(payload)?,
-            None => out.document(&payload.text)?,
-            Some(_) => {}
+        if out.json {
+            out.value(payload)?;
         }
         payload.warnings().iter().for_each(|warning| out.say(warning));
         out.flush()
@@ -54,7 +136,7 @@ pub fn run(notes: Notebook, wanted: args::Payload, out: &Out) -> Result<()> {
     if !wanted.watch {
         let catalog = notes.catalog()?;
         deliver(&notes, &notes.payload_from(&catalog, &audience)?)?;
-        notes.problems(&catalog).iter().for_each(|problem| out.say(problem));
+        super::problems(&notes, &catalog).iter().for_each(|problem| out.say(problem));
         std::mem::forget(catalog);
         return Ok(());
     }
@@ -68,7 +150,13 @@ pub fn run(notes: Notebook, wanted: args::Payload, out: &Out) -> Result<()> {
             Update::Current { .. } => {
                 let payload = notes.payload_from(&live.catalog(), &audience)?;
                 if last.as_ref() != Some(&payload.text) {
-                    deliver(&notes, &payload)?;
+                    match deliver(&notes, &payload) {
+                        // The next change may fit again.
+                        Err(error) if error.kind == Kind::BlockTooLarge => {
+                            out.say(&error.message())
+                        }
+                        other => other?,
+                    }
                     last = Some(payload.text);
                 }
             }

@@ -91,7 +91,8 @@ pub fn record(ledger: &mut Document, citations: &[Citation], examined: impl Fn(&
         }
     }
     listed.sort_by(|a, b| (&b.time, &b.log).cmp(&(&a.time, &a.log)));
-    let line = |cited: &Citation| format!("- [[{}]] {} · {}{end}", cited.log, cited.time, cited.title);
+    let line =
+        |cited: &Citation| format!("- [[{}]] {} · {}{end}", cited.log, cited.time, cited.title);
     let list: String = listed.iter().take(MAX_LINES).map(line).collect();
     let mut new = format!("{}{end}", body[..start].trim_end_matches(['\r', '\n']));
     for part in [&*list, rest.trim_start_matches(['\r', '\n'])] {

@@ -9,6 +9,7 @@ pub mod ledger;
 pub mod links;
 pub mod merge;
 pub mod mounts;
+pub mod secrecy;
 pub mod time;
 mod value;
 
@@ -260,7 +261,8 @@ impl Document {
     }
 
     pub fn masked_title(&self) -> Masked {
-        self.mask().text(self.title().borrowed())
+        let title = self.title();
+        if self.title_is_secret(title.expose()) { Masked::literal("******") } else { self.mask().text(title.borrowed()) }
     }
 
     /// [`Mask::line_numbers`] of the body, as lines of the file counted from 1.

@@ -51,6 +51,11 @@ pub struct Undo {
 }
 
 impl Undo {
+    /// For a change to the body too. Other undos hold only headers.
+    pub(super) fn of_edit(before: Document, after: Document) -> Self {
+        Self { before, after, when: None }
+    }
+
     /// Undoing the making of a note puts it in the trash.
     pub(super) fn of_creation(note: &Document) -> Self {
         let mut before = note.header_only();
@@ -110,7 +115,7 @@ impl Notebook {
 
     pub fn undo(&self, undo: &Undo) -> Result<Document> {
         let replay = |note: &mut Document| {
-            note.replay_header(&undo.after, &undo.before);
+            note.replay(&undo.after, &undo.before);
             Ok(())
         };
         self.change_with(undo.after.name(), undo.when.as_ref(), replay).map(|changed| changed.note)
@@ -159,6 +164,10 @@ impl Notebook {
     pub(super) fn apply(&self, change: &Change, note: &mut Document) -> Result<()> {
         if let Some(title) = &change.title {
             let restored = (title.placeholders() > 0).then(|| super::body::restore(note, note.title().borrowed(), title.borrowed()));
+            // A title is shown everywhere, so a credential in one is masked without asking.
+            if title.holds_credential() {
+                note.set_flag(Key::Sensitive, true);
+            }
             note.set_title(restored.transpose()?.as_ref().unwrap_or(title).borrowed())?;
         }
         if let Some(kind) = &change.kind {

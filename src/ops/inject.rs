@@ -27,9 +27,10 @@ impl Audience {
         let place = self.dir.as_deref().map(Place::of);
         move |scope| match scope {
             Scope::All => true,
-            Scope::Sessions(ids) => {
-                self.sessions.iter().any(|session| ids.iter().any(|id| id == short_session(session)))
-            }
+            Scope::Sessions(ids) => self
+                .sessions
+                .iter()
+                .any(|session| ids.iter().any(|id| id == short_session(session))),
             Scope::Project(dir) => place.as_ref().is_some_and(|place| place.is_in(Path::new(dir))),
         }
     }
@@ -59,7 +60,8 @@ impl Notebook {
     /// The agent of this session, in the directory that DSH says it works in, or else in `dir`.
     pub fn audience_of(&self, session: &str, dir: &Path) -> Result<Audience> {
         let sessions = self.dsh.sessions()?;
-        let known = sessions.iter().find(|known| short_session(&known.id) == short_session(session));
+        let known =
+            sessions.iter().find(|known| short_session(&known.id) == short_session(session));
         Ok(Audience {
             sessions: vec![session.to_owned()],
             dir: Some(known.map_or(dir, |known| Path::new(&known.cwd)).to_owned()),
@@ -76,7 +78,8 @@ impl Notebook {
         catalog: &Catalog,
         wanted: impl Fn(&Entry) -> bool,
     ) -> Vec<Document> {
-        let mut entries: Vec<&Entry> = catalog.entries().iter().filter(|entry| wanted(entry)).collect();
+        let mut entries: Vec<&Entry> =
+            catalog.entries().iter().filter(|entry| wanted(entry)).collect();
         entries.sort_by_key(|entry| (-entry.updated, entry.name()));
         parallel::filter_map(
             &entries,
@@ -85,7 +88,12 @@ impl Notebook {
         )
     }
 
-    fn compose(&self, catalog: &Catalog, injected: &[Document], audience: &Audience) -> Result<Payload> {
+    fn compose(
+        &self,
+        catalog: &Catalog,
+        injected: &[Document],
+        audience: &Audience,
+    ) -> Result<Payload> {
         let reaches = audience.test();
         let notes: Vec<&Document> = (injected.iter())
             .filter(|note| note.live_role() != Role::Off && reaches(&note.scope()))
@@ -112,7 +120,8 @@ impl Notebook {
     pub fn budget_warnings(&self, note: &Document) -> Vec<Masked> {
         let budget = || self.store.settings().unwrap_or_default().inject_budget();
         let catalog = (note.live_role() != Role::Off && budget().is_some()).then(|| self.catalog());
-        let overflow = catalog.and_then(Result::ok).map(|catalog| self.overflow(&catalog, &note.scope()));
+        let overflow =
+            catalog.and_then(Result::ok).map(|catalog| self.overflow(&catalog, &note.scope()));
         overflow.unwrap_or_default()
     }
 
@@ -129,7 +138,9 @@ impl Notebook {
             let (sessions, dir) = match &scope {
                 Scope::All => continue,
                 Scope::Project(dir) => (Vec::new(), Some(dir.into())),
-                Scope::Sessions(ids) => (ids.clone(), Some(made_in).filter(|dir| dir.is_absolute())),
+                Scope::Sessions(ids) => {
+                    (ids.clone(), Some(made_in).filter(|dir| dir.is_absolute()))
+                }
             };
             let alone = |id: &String| Audience { sessions: vec![id.clone()], dir: dir.clone() };
             let mut named: Vec<_> = (sessions.iter())
@@ -197,7 +208,13 @@ impl Notebook {
 
     /// Prepares the change to the `index` that gives `after` a line exactly if it is a reference.
     /// Returns the old wording.
-    pub(super) fn stage_mount(&self, index: &mut Option<FileChange>, before: &Document, after: &Document, when: Option<&Raw>) -> Result<Option<Raw>> {
+    pub(super) fn stage_mount(
+        &self,
+        index: &mut Option<FileChange>,
+        before: &Document,
+        after: &Document,
+        when: Option<&Raw>,
+    ) -> Result<Option<Raw>> {
         if !is_mounted(before) && !is_mounted(after) {
             return Ok(None);
         }
@@ -212,7 +229,11 @@ impl Notebook {
             .filter(|when| !when.is_blank());
         let line = is_mounted(after).then(|| worded.cloned().unwrap_or_else(|| title(after)));
         if index.is_none() {
-            *index = self.find_index(None)?.map(|found| FileChange { before: Some(found.clone()), after: found, machine: true });
+            *index = self.find_index(None)?.map(|found| FileChange {
+                before: Some(found.clone()),
+                after: found,
+                machine: true,
+            });
         }
         if index.is_none() && line.is_some() {
             let mut new = self.blank();

@@ -77,6 +77,10 @@ pub struct App {
     pub page: usize,
 
     pub undo: Vec<Undo>,
+    /// The editors of notes that were changed and left, latest first.
+    pub visited: Vec<(String, crate::editor::Editor)>,
+    /// A title that could not be saved, and has been complained about once.
+    pub refused_title: Option<String>,
     /// The notes and cursors that links were followed from, and those that going back has left.
     pub trail: [Vec<(String, usize)>; 2],
     /// What was last looked for in a note.
@@ -134,6 +138,8 @@ impl App {
             tree_width: config.tree_width,
             page: 20,
             undo: Vec::new(),
+            visited: Vec::new(),
+            refused_title: None,
             trail: Default::default(),
             finder: None,
             register: Raw::default(),
@@ -320,6 +326,11 @@ impl App {
         }
         if self.search.as_mut().is_some_and(|search| search.poll(false)) {
             self.follow_selection();
+        }
+        let gone = self.open.as_ref().filter(|open| open.missing && !open.is_dirty() && self.overlays.is_empty());
+        let renamed = gone.and_then(|open| self.catalog.with_id(open.name()).filter(|entry| entry.name() != open.name()));
+        if let Some(name) = renamed.map(|entry| entry.name().to_owned()) {
+            self.go_to(&name);
         }
         if self.loading.is_none() || !self.overlays.is_empty() {
             self.tree.settle();

@@ -14,6 +14,7 @@ pub const TREE: Places = &["tree", "global"];
 pub const EDITOR: Places = &["editor", "text", "global"];
 pub const CAPTURE: Places = &["capture", "text", "global"];
 pub const DIALOG: Places = &["dialog", "text", "global"];
+pub const MANAGER: Places = &["manager", "global"];
 pub const READER: Places = &["reader", "global"];
 
 const NAMED: [(&str, &str, KeyCode); 14] = [

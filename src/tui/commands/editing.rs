@@ -225,7 +225,7 @@ impl App {
         let Some(base) =
             self.open.as_ref().filter(|open| !open.is_dirty()).map(|open| open.base.clone())
         else {
-            return;
+            return self.say(t!("save-first", key = self.keymap.key(keymap::EDITOR, Action::Save)));
         };
         let edited = self.notes.edit_outside(&base);
         self.report(edited);

@@ -14,14 +14,20 @@ pub use meaning::Embedding;
 pub use metadata::CHIPS;
 
 use super::action::Action;
-use super::app::App;
+use super::app::{App, Focus};
 use super::overlays::{Filters, History, Pager};
 use crate::ops::Change;
 use crate::t;
 
 impl App {
     pub fn perform(&mut self, action: Action) {
-        self.commit_title();
+        // A title that cannot be saved holds the user once, so that it is not dropped unseen.
+        if !self.commit_title()
+            && let Focus::Title(field, _) = &self.focus
+            && self.refused_title.replace(field.text().to_owned()).as_deref() != Some(field.text())
+        {
+            return;
+        }
         match action {
             Action::Capture
                 if self
@@ -76,7 +82,9 @@ impl App {
     fn perform_on_note(&mut self, action: Action) {
         let Some(note) = self.open.as_ref().map(|open| open.base.clone()) else { return };
         match action {
+            Action::Save if self.open.as_ref().is_some_and(|open| open.conflict && open.holds_back()) => self.ask_about_conflict(),
             Action::Save => {
+                self.open.iter_mut().for_each(super::open::Open::vouch);
                 self.publish();
                 if self.open.as_ref().is_some_and(|open| !open.is_dirty()) {
                     self.say(t!("saved"));

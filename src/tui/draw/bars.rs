@@ -70,7 +70,8 @@ pub fn messages(canvas: &mut Canvas<'_>, area: &mut Rect, app: &App) {
     let notice = app
         .notice()
         .filter(|notice| app.overlays.is_empty() && (notice.failed || app.notices.toast.is_none()));
-    if let Some(toast) = &app.notices.toast {
+    let repeats = |text: &Masked| notice.as_ref().is_some_and(|notice| notice.text.contains(&**text));
+    if let Some(toast) = app.notices.toast.as_ref().filter(|toast| !repeats(&toast.text)) {
         message(
             canvas,
             area,
