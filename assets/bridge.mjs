@@ -14,12 +14,16 @@ import { fileURLToPath } from 'node:url'
  * @typedef {{ cwd?: string, parentSession?: string, origin?: string }} Header
  * @typedef {{ session: { id: string, header: Header } }} Agent
  * @typedef {{ agent?: Agent, signal?: AbortSignal }} Step
+ * @typedef {{ question: { id: string }, seconds: number }} Ask
+ * @typedef {{ answers: { id: string, selected: string[] }[] }} Answers
+ * @typedef {{ ask(request: Step & { questions: object[] }): Promise<Answers> }} UserQuestions
  * @typedef {{ variables: Record<string, string> }} Assembly
  * @typedef {(draft: Assembly, step: Step, next: () => Promise<Assembly>) => Promise<Assembly>} Hook
  *
  * @typedef {object} Host The part of DSH's plugin context that we use.
  * @property {string} [baseUrl] The profile's directory.
  * @property {(event: string, hook: Hook, options: { prepend: boolean }) => void} on
+ * @property {(service: 'userQuestions') => UserQuestions | undefined} get
  * @property {{ register(tool: object): void }} tools
  * @property {{
  *   variable(name: string, value: () => string): void,
@@ -91,7 +95,7 @@ function run({ bin, dir, home }, verb, input, signal) {
       reject(failure)
     }
     // DSH can block its event loop for seconds. Counting ticks keeps that off the binary's bill.
-    const limit = verb === 'tool' ? TOOL_MS : STEP_MS
+    const limit = verb === 'tool' || verb === 'answer' ? TOOL_MS : STEP_MS
     let waited = 0
     const clock = setInterval(() => {
       waited += TICK_MS
@@ -114,13 +118,13 @@ function run({ bin, dir, home }, verb, input, signal) {
 }
 
 /**
- * Unwraps `{"ok": …}`, or throws a Failure.
+ * Reads `{"ok": …}`, or throws a Failure.
  * @template T
  * @param {string} line
  * @param {(value: unknown) => value is T} expected
- * @returns {T}
+ * @returns {{ ok: T, ask?: Ask }}
  */
-function unwrap(line, expected) {
+function read(line, expected) {
   let reply
   try {
     reply = JSON.parse(line)
@@ -130,7 +134,7 @@ function unwrap(line, expected) {
   }
   if (isText(reply?.error)) throw new Failure('refused', reply.error)
   if (!expected(reply?.ok)) throw new Failure('garbled', 'the answer has the wrong shape')
-  return reply.ok
+  return reply
 }
 
 /** Keeps the record that `dsh-notes dsh status` and the app show. Its methods never throw. */
@@ -180,10 +184,33 @@ export function apply(ctx, config) {
   const registered = new Set()
   let toolsComplete = false
 
-  /** @type {(tool: string, args: unknown, step: Step) => Promise<string>} */
-  async function execute(tool, args, { agent, signal }) {
+  /**
+   * The labels that the user chose. Nothing if DSH has nobody to ask, or nobody answers in time.
+   * @type {(ask: Ask, step: Step) => Promise<string[] | undefined>}
+   */
+  async function askUser({ question, seconds }, { agent, signal }) {
+    const deadline = new AbortController()
+    const timer = setTimeout(() => deadline.abort(), seconds * 1000)
     try {
-      return unwrap(await run(config, 'tool', { name: tool, args, ...caller(agent) }, signal), isText)
+      const either = signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal
+      const reply = await ctx.get('userQuestions')?.ask({ agent, signal: either, questions: [question] })
+      return reply?.answers.find((answer) => answer.id === question.id)?.selected
+    } catch {
+      return undefined
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  /** @type {(tool: string, args: unknown, step: Step) => Promise<string>} */
+  async function execute(tool, args, step) {
+    const { agent, signal } = step
+    const call = { name: tool, args, ...caller(agent) }
+    try {
+      const { ok, ask } = read(await run(config, 'tool', call, signal), isText)
+      const selected = ask && (await askUser(ask, step))
+      if (!selected) return ok
+      return read(await run(config, 'answer', { ...call, plan: ask.question.id, selected }, signal), isText).ok
     } catch (error) {
       // A refusal, such as an unknown id, is for the model: the bridge itself worked.
       if (error instanceof Failure && error.reason === 'refused') throw error
@@ -197,7 +224,7 @@ export function apply(ctx, config) {
   /** @param {AbortSignal} [signal] */
   async function fetchTools(signal) {
     if (toolsComplete) return
-    const specs = unwrap(await run(config, 'tools', { profile }, signal), isToolList)
+    const specs = read(await run(config, 'tools', { profile }, signal), isToolList).ok
     const clashes = []
     for (const spec of specs.filter((spec) => !registered.has(spec.name))) {
       try {
@@ -222,7 +249,7 @@ export function apply(ctx, config) {
   async function fetchText(agent, signal) {
     try {
       const input = { ...caller(agent), origin: agent.session.header.origin, profile }
-      const text = unwrap(await run(config, 'prompt', input, signal), isText)
+      const text = read(await run(config, 'prompt', input, signal), isText).ok
       sent.set(agent, { text, failures: 0 })
     } catch (error) {
       const last = sent.get(agent)

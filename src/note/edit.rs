@@ -329,6 +329,14 @@ impl Document {
             .collect()
     }
 
+    /// Whether much of the `earlier` body, or all of a short one, is gone from this one.
+    pub fn wipes(&self, earlier: &Self) -> bool {
+        let (old, new) = (&earlier.text[earlier.layout.body..], &self.text[self.layout.body..]);
+        let (start, end) = text::common_ends(old, new);
+        let [removed, added] = [old, new].map(|text| text.len() - start - end);
+        removed >= 200.min(old.trim().len()).max(8) && (added < removed / 2 || start + end <= 1)
+    }
+
     pub fn keeps_lines_of(&self, earlier: &Self) -> bool {
         self.body_lines().is_superset(&earlier.body_lines())
     }

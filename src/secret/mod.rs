@@ -158,6 +158,11 @@ impl Masked {
         Self(outside(&rules::placeholder_ranges(self), self.len()).map(|part| &self[part]).collect())
     }
 
+    /// With a plain cover in place of each placeholder, whose wording is meant for agents.
+    pub fn for_people(&self) -> Self {
+        Self(outside(&rules::placeholder_ranges(self), self.len()).map(|part| &self[part]).collect::<Vec<_>>().join("▒▒▒▒▒▒"))
+    }
+
     /// Compact JSON for a value whose every string is masked.
     pub fn json(value: &impl Outbound) -> Self {
         Self(serde_json::to_string(value).expect("outbound values have string keys"))

@@ -12,7 +12,7 @@ use crate::model::Request;
 use crate::world::{World, write};
 
 const BRACES: &str = "{{.State}} ${{ env.X }} {{name}} {{";
-const OUR_TOOLS: [&str; 2] = ["note_get", "note_search"];
+const OUR_TOOLS: [&str; 3] = ["note_get", "note_manage", "note_search"];
 
 macro_rules! on_both_versions {
     ($($test:ident),* $(,)?) => {
@@ -58,14 +58,14 @@ impl World {
     }
 
     /// Pins a shell script in place of the binary, so that a test can make it misbehave.
-    fn install_script(&self) -> PathBuf {
+    pub fn install_script(&self) -> PathBuf {
         let script = self.project.join("bin #3/dsh-notes");
         self.install_running(&script);
         script
     }
 }
 
-fn behave(script: &Path, body: &str) {
+pub fn behave(script: &Path, body: &str) {
     write(script, format!("#!/bin/sh\nreal() {{ exec '{BIN}' \"$@\"; }}\n{body}\n"));
     fs::set_permissions(script, Permissions::from_mode(0o755)).unwrap();
 }

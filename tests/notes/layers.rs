@@ -9,7 +9,7 @@ use crate::sources::{Source, sources};
 const LAYERS: [&[&str]; 5] = [
     &["error", "i18n", "secret", "text"],
     &["editor", "note", "payload", "query"],
-    &["config", "dsh", "history", "index", "media", "store"],
+    &["config", "dsh", "embed", "history", "index", "media", "store"],
     &["ops"],
     &["agent", "cli", "tui"],
 ];
@@ -29,7 +29,7 @@ const MAY_EXPOSE: &[&str] = &[
     "tui/terminal.rs",
 ];
 /// Who may turn a `Raw` into a `Masked` that hides nothing.
-const MAY_REVEAL: &[&str] = &["secret", "ops/view.rs"];
+const MAY_REVEAL: &[&str] = &["secret", "ops/view.rs", "tui/overlays/conflict.rs"];
 
 fn layer(module: &str) -> usize {
     let layer = LAYERS.iter().position(|modules| modules.contains(&module));
@@ -126,7 +126,9 @@ fn pure_layers_touch_no_file_network_clock_or_terminal() {
 #[test]
 fn each_big_dependency_has_one_home() {
     assert_only_in(r"\b(?:ratatui\w*|crossterm)::", |source| source.is_in(&["tui"]));
+    assert_only_in(r"\b(?:rmcp|tokio)::", |source| source.is_in(&["agent/mcp"]));
     assert_only_in(r"\bclap::", |source| source.is_in(&["cli"]));
+    assert_only_in(r"\b(?:ureq|tokenizers|ndarray)::", |source| source.is_in(&["embed"]));
     assert_only_in(r"\bnotify::", |source| source.is_in(&["store"]));
 }
 
