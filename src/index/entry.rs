@@ -137,7 +137,8 @@ impl Entry {
     }
 
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        self.tag_lines().split_terminator('\n')
+        // A list of characters is searched inline, which is quicker on texts this short.
+        self.tag_lines().split_terminator(['\n'])
     }
 
     /// The tags, one to a line.
