@@ -8,10 +8,10 @@ use ndarray::Axis;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::bert::{Bert, Shape};
+use super::tokens::Tokens;
 use crate::error;
 use crate::error::{At, Error, Result};
 use crate::secret::Masked;
@@ -28,8 +28,7 @@ pub const DATA: [&str; 2] = [TOKENIZER, WEIGHTS];
 
 pub struct Model {
     folder: PathBuf,
-    tokenizer: Tokenizer,
-    options: EncodeOptions,
+    tokens: Tokens,
     bert: Bert,
     layout: Layout,
 }
@@ -114,14 +113,12 @@ impl Model {
             // Only a run shows that every tensor is there, in the right size.
             .and_then(|bert| bert.encode(&[0]).map(|_| bert))
             .map_err(|cause| unusable(folder, format!("{WEIGHTS}: {cause}")))?;
-        let tokenizer = tokenizers::from_file(folder.join(TOKENIZER))
-            .map_err(|cause| unusable(folder, format!("{TOKENIZER}: {cause}")))?;
         let positions = layout.shape.max_position_embeddings;
         let max_length = layout.limits.max_seq_length.unwrap_or(positions).min(positions);
-        let options = EncodeOptions::default()
-            .with_padding(Override::Off)
-            .with_truncation(TruncationParams::new(max_length));
-        Ok(Self { folder: folder.to_owned(), tokenizer, options, bert, layout })
+        let path = folder.join(TOKENIZER);
+        let tokens = Tokens::parse(&std::fs::read_to_string(&path).at(&path)?, max_length)
+            .map_err(|cause| unusable(folder, format!("{TOKENIZER}: {cause}")))?;
+        Ok(Self { folder: folder.to_owned(), tokens, bert, layout })
     }
 
     /// Each text gets a thread, so none needs padding.
@@ -137,10 +134,9 @@ impl Model {
 
     fn one(&self, text: &str) -> Result<Vec<f32>> {
         let lowered = self.layout.limits.do_lower_case.then(|| text.to_lowercase());
-        let encoded = self.tokenizer.encode(lowered.as_deref().unwrap_or(text), &self.options);
-        let encoded = encoded.wait().map_err(|cause| unusable(&self.folder, cause))?;
-        let tokens = encoded.first().map_or(&[][..], |encoding| encoding.ids());
-        let states = self.bert.encode(tokens).map_err(|cause| unusable(&self.folder, cause))?;
+        let tokens = self.tokens.of(lowered.as_deref().unwrap_or(text));
+        let tokens = tokens.map_err(|cause| unusable(&self.folder, cause))?;
+        let states = self.bert.encode(&tokens).map_err(|cause| unusable(&self.folder, cause))?;
         let pooled = if self.layout.first_token {
             states.outer_iter().next().map(|first| first.to_vec())
         } else {

@@ -6,6 +6,7 @@ mod endpoint;
 mod http;
 mod hub;
 mod local;
+mod tokens;
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -38,14 +38,24 @@ fn line_ends(text: &str) -> usize {
     memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
-/// A note's pieces that hold a word, with their weights; or if none does, its first.
-fn passages_of(note: &Document, query: &Query, most: usize) -> Vec<((usize, u32), Passage)> {
+/// A note's pieces that hold a word, with their weights; or if none does, those with the text
+/// that is `nearest` in meaning, or else its first.
+fn passages_of(
+    note: &Document,
+    nearest: Option<&str>,
+    query: &Query,
+    most: usize,
+) -> Vec<((usize, u32), Passage)> {
     let (body, title) = (note.masked_body(), note.masked_title());
     let (sources, revision) = (note.masked_line_numbers(), scrub(note.revision()));
     let pieces = query.pieces(&body, most).into_iter();
     let mut pieces: Vec<_> = pieces.map(|piece| (query.weigh(&body, &piece), piece)).collect();
     if pieces.iter().any(|((held, _), _)| *held > 0) {
         pieces.retain(|((held, _), _)| *held > 0);
+    } else if let Some(near) =
+        nearest.and_then(|text| body.find(text).map(|at| at..at + text.len()))
+    {
+        pieces.retain(|(_, piece)| piece.range.start < near.end && near.start < piece.range.end);
     } else {
         pieces.truncate(1);
     }
@@ -86,7 +96,9 @@ impl Notebook {
                 let standing = request.query.standing(&fields);
                 let still =
                     !standing.excluded && (!standing.lacks_a_word || hit.rank.badge().is_some());
-                still.then(|| passages_of(&note, request.query, LONGEST.min(budget)))
+                still.then(|| {
+                    passages_of(&note, hit.passage.as_deref(), request.query, LONGEST.min(budget))
+                })
             },
         );
         // The sort is stable, so of equal passages that of the better note comes first.

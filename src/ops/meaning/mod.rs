@@ -18,8 +18,8 @@ use crate::error;
 use crate::error::{At, Result};
 use crate::secret::Masked;
 
-/// How long a search waits for an endpoint's answer. It may need three, and DSH gives a tool call
-/// ten seconds.
+/// How long a search waits for an endpoint's answer. A turn of embedding and then the query must
+/// fit in the ten seconds that DSH gives a tool call.
 const SEARCH_PATIENCE: Duration = Duration::from_secs(3);
 
 /// What one process keeps between searches.
@@ -80,6 +80,9 @@ impl Notebook {
             && let source @ Source::Folder(_) = Source::of(settings, &self.places)?
         {
             source.space()?;
+        }
+        if settings.mirror != self.meaning_settings()?.mirror {
+            Source::of(&settings.with_default_model(), &self.places)?;
         }
         settings.remember(&self.places)?;
         self.meaning.on.store(settings.on, Ordering::Relaxed);

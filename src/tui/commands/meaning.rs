@@ -55,7 +55,8 @@ impl App {
             Readiness::Embedding(_) | Readiness::Ready => self.repeat_search(),
             // While search is open, the status line tells it.
             Readiness::Failed(_) if old != new && self.search.is_none() => {
-                new.message().into_iter().for_each(|message| self.say(message))
+                self.say(new.message().unwrap_or_default());
+                self.notices.toast.iter_mut().for_each(|toast| toast.failed = true);
             }
             _ => {}
         }
@@ -80,7 +81,9 @@ impl App {
         let Some(old) = self.report(settings) else { return };
         let item = |name| Item::new(name, crate::i18n::label("meaning-choice", name));
         let chosen_before = old.with_default_model() != Meaning { on: true, ..old.clone() };
-        let switch = if old.on { Some("off") } else { chosen_before.then_some("on") };
+        // Off is last, so that a stray Enter does not delete hours of work.
+        let (on, off) =
+            ((chosen_before && !old.on).then(|| item("on")), old.on.then(|| item("off")));
         let sources = [
             item("default").with_detail(t!("meaning-choice-default-detail")),
             item("hub"),
@@ -88,7 +91,7 @@ impl App {
             item("endpoint").with_detail(t!("meaning-choice-endpoint-detail")),
             item("mirror"),
         ];
-        let items = switch.map(item).into_iter().chain(sources).collect();
+        let items = on.into_iter().chain(sources).chain(off).collect();
         let title = t!(if old.on { "meaning-is-on" } else { "meaning-is-off" });
         self.push(Picker::new(title, items, move |app, name| {
             app.follow_choice(&name, old.clone())
