@@ -39,6 +39,7 @@ fn a_note_is_created_moved_listed_trashed_and_restored_in_the_plugins_shapes() {
             &moved,
             json!({"action": "move", "id": id, "folder": folder, "folderName": "Work"}),
         );
+        agent.manage(json!({"action": "update", "id": id, "folder": ""}));
         let listed = agent.manage(json!({"action": "list", "folder": "Work", "includeLogs": true}));
         assert_fields(&listed, json!({"action": "list", "count": 1, "message": null}));
         assert_eq!(ids_in(&listed), [id]);

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::common::BIN;
 use crate::host::{Dsh, Version};
 use crate::live::behave;
 use crate::model::Request;
@@ -32,6 +33,7 @@ on_both_versions! {
     a_reveal_is_asked_in_dsh_and_only_a_yes_gives_the_secret,
     a_reveal_that_nobody_answers_waits_for_the_app_or_a_command,
     full_pages_reach_the_model_uncut,
+    the_mcp_server_works_in_dsh_without_the_bridge,
 }
 
 #[track_caller]
@@ -69,7 +71,7 @@ fn the_model_uses_every_tool_and_its_note_appears_in_the_open_app(world: &World,
     let note = &last_result(&request)["note"];
     assert_eq!(note["body"], "twenty {{at}} most\n见压测\n");
     assert_eq!(note["cwd"], json!(world.project));
-    assert_eq!(note["sessionId"], world.json(&["sessions"])["sessions"][0]["id"]);
+    assert_eq!(note["sessionId"], world.json(&["sessions"])["sessions"][0]["sessionId"]);
     app.wait_for(title).quit();
     world.assert_healthy();
 }
@@ -168,4 +170,15 @@ fn full_pages_reach_the_model_uncut(world: &World, dsh: &Dsh) {
         let page: Value = serde_json::from_str(&result).unwrap_or_else(|_| panic!("{result}"));
         assert!(result.len() > 30_000 && page["nextOffset"].is_u64(), "{}", result.len());
     }
+}
+
+fn the_mcp_server_works_in_dsh_without_the_bridge(world: &World, dsh: &Dsh) {
+    let args = json!(["--dir", world.store, "mcp"]);
+    let config = json!({"serverName": "notes", "transport": "stdio", "command": BIN, "args": args});
+    let row = json!({"id": "notes-mcp", "name": "@deepseek-ai/dsh-mcp-client", "config": config});
+    write(&world.dsh.patch_file(), format!("- {}\n", json!({"insert": [row]})));
+    let create = json!({"action": "create", "title": "T", "body": "over MCP"});
+    dsh.model.will_call("mcp__notes__note_manage", create);
+    let made = last_result(&dsh.headless(&world.project));
+    assert_eq!(world.ok(&["show", made["id"].as_str().unwrap()]), "over MCP");
 }

@@ -34,6 +34,7 @@ error-mcp = MCP 连接失败：{ $cause }。这个命令应由 MCP 客户端启�
 
 agent-saved = 已保存。
 agent-trashed = 已移到回收站，可用 restore 恢复。
+agent-conflict = 有人同时改了同一处文字。两份内容都保留在笔记的冲突标记之间，请重新读取。
 agent-log-not-injected = 日志不会被注入。
 agent-waiting = 尚未保存：正在等待用户批准计划 { $plan }。不要重复调用。请告知用户，可在 dsh-notes 界面中批准，或运行：dsh-notes plan approve { $plan }
 agent-reveal-waiting = 仍处于遮蔽状态：正在等待用户批准计划 { $plan }。在用户表示已批准之前不要重复调用。用户可在 dsh-notes 界面中批准，或运行：dsh-notes plan approve { $plan }

@@ -1,7 +1,7 @@
 //! `note_get`.
 
 use super::args::{Args, Type, listed, wrong};
-use super::{Reply, Tool, page, waiting_plan};
+use super::{Reply, Tool, page, waiting_plan, with_catalog};
 use crate::error::Result;
 use crate::ops::{Notebook, Origin};
 use crate::secret::{Masked, MaskedJson};
@@ -97,7 +97,7 @@ fn backlinks(notes: &Notebook, name: &str, args: &Args<'_>) -> Result<Option<Bac
     if !args.is_on("backlinks") && offset == 0 {
         return Ok(None);
     }
-    let all = notes.backlinks(&notes.catalog()?, name);
+    let all = with_catalog(notes, |catalog| Ok(notes.backlinks(catalog, name)))?;
     let backlinks = page::rows(all.get(offset..).unwrap_or_default(), page::BACKLINK_BYTES);
     let next_backlink_offset = page::next(offset, backlinks.len(), all.len());
     Ok(Some(Backlinks { backlink_count: all.len(), backlinks, next_backlink_offset }))

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Kind, Result};
 use crate::i18n::Language;
-use crate::ops::{Notebook, Origin};
+use crate::ops::{Catalog, Notebook, Origin};
 use crate::secret::{Masked, Outbound};
 use crate::{error, text};
 use args::{Args, Parameter};
@@ -73,6 +73,14 @@ pub fn explain(mut error: Error) -> Masked {
     }
     let key = format!("agent-error-{}", error.kind.code());
     Language::current().lookup(&key, &error.details).unwrap_or_else(|| error.message())
+}
+
+/// Lends `work` a fresh catalog. Its entries are freed one by one, which no answer should wait for.
+fn with_catalog<T>(notes: &Notebook, work: impl FnOnce(&Catalog) -> Result<T>) -> Result<T> {
+    let catalog = notes.catalog()?;
+    let result = work(&catalog);
+    std::thread::spawn(move || drop(catalog));
+    result
 }
 
 /// The plan that holds a request back. Any other error is passed on.

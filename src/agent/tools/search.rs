@@ -1,7 +1,7 @@
 //! `note_search`, which also answers `note_manage`'s `list`.
 
 use super::args::{Args, Type, listed, unlisted, wrong};
-use super::{Reply, Tool, page};
+use super::{Reply, Tool, page, with_catalog};
 use crate::error::Result;
 use crate::note::{COLORS, STATUSES};
 use crate::ops::{Notebook, Origin, Request};
@@ -101,10 +101,15 @@ pub fn list(
 ) -> Result<Notes> {
     let offset = args.count("offset");
     let limit = offset.saturating_add(limit(args, default).min(MOST_NOTES));
-    let mut found = notes.search(&notes.catalog()?, Request { limit, ..request })?;
+    let mut found =
+        with_catalog(notes, |catalog| notes.search(catalog, Request { limit, ..request }))?;
     found.hits.drain(..offset.min(found.hits.len()));
     let listing = notes.listing(&found, Some(request.query).filter(|query| !query.is_empty()))?;
     let rows = page::rows(&listing.notes, page::LIST_BYTES);
+    // A bare listing says nothing about which notes are of use.
+    if !request.query.is_empty() {
+        notes.count_found(listing.notes[..rows.len()].iter().map(|note| &*note.id));
+    }
     let next_offset = page::next(offset, rows.len(), listing.count);
     Ok(Notes { count: listing.count, notes: rows, next_offset })
 }
@@ -114,10 +119,11 @@ fn passages(notes: &Notebook, request: Request<'_>, args: &Args<'_>) -> Result<P
         return Err(wrong(t!("agent-missing", name = "query")));
     }
     let request = Request { limit: DEFAULT_NOTES, ..request };
-    let found = notes.passages(&notes.catalog()?, request, usize::MAX)?;
+    let found = with_catalog(notes, |catalog| notes.passages(catalog, request, usize::MAX))?;
     let offset = args.count("offset");
     let rest = found.passages.get(offset..).unwrap_or_default();
     let rows = page::rows(&rest[..rest.len().min(limit(args, DEFAULT_PASSAGES))], page::LIST_BYTES);
+    notes.count_found(rest[..rows.len()].iter().map(|passage| &*passage.id));
     let next_offset = page::next(offset, rows.len(), found.count);
     Ok(Passages { count: found.count, passages: rows, next_offset })
 }

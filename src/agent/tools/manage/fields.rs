@@ -54,7 +54,8 @@ pub fn change(call: &Call<'_>, note: Option<&Document>) -> Result<Change> {
         color: owned("color"),
         tags: args.texts("tags"),
         tag: Vec::from_iter(topic(call).map(str::to_owned)),
-        folder: args.folder(call.notes)?,
+        // The plugin ignores it in an update, so an empty one is not taken to mean "unfile".
+        folder: args.folder(call.notes)?.filter(|folder| !folder.is_empty()),
         sensitive: args.flag("sensitive"),
         hidden: args.flag("hidden"),
         role,

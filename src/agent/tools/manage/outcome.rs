@@ -42,7 +42,7 @@ outbound! {
 /// `before` is `None` for a new note.
 pub fn of(call: &Call<'_>, before: Option<&Document>, written: Result<Changed>) -> Result<Reply> {
     match written {
-        Ok(changed) => Ok(Reply::of(&page::row(&saved(call, before, &changed.note)))),
+        Ok(changed) => Ok(Reply::of(&page::row(&saved(call, before, &changed)))),
         Err(error) => {
             let plan = waiting_plan(error)?;
             Ok(Reply::of(&Waiting {
@@ -56,7 +56,8 @@ pub fn of(call: &Call<'_>, before: Option<&Document>, written: Result<Changed>) 
     }
 }
 
-fn saved(call: &Call<'_>, before: Option<&Document>, note: &Document) -> Saved {
+fn saved(call: &Call<'_>, before: Option<&Document>, changed: &Changed) -> Saved {
+    let note = &changed.note;
     let (notes, view) = (call.notes, call.notes.show(&note.header_only()).note);
     let was_injected = before.is_some_and(|before| before.role() != Role::Off);
     let inject_forced_off =
@@ -69,12 +70,14 @@ fn saved(call: &Call<'_>, before: Option<&Document>, note: &Document) -> Saved {
         "delete" => t!("agent-trashed"),
         _ => t!("agent-saved"),
     }];
+    messages.extend(changed.conflict.then(|| t!("agent-conflict")));
     messages.extend(inject_forced_off.then(|| t!("agent-log-not-injected")));
     if sensitive_suggested && note.flag(Key::Sensitive) {
         messages.push(t!("marked-sensitive"));
     }
     if note.live_role() != Role::Off {
         messages.extend(notes.injection_messages(note));
+        messages.extend(notes.budget_warnings([note]));
     }
     // The note is saved, so damaged folders must not make that look like a failure.
     let folder =
