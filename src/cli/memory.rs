@@ -23,7 +23,7 @@ pub fn run(command: Option<Command>, notes: &Notebook, out: &Out) -> Result<()> 
     match command.unwrap_or(Command::Status) {
         Command::On(reach) => {
             let guide = notes.start_memory(reach.scope(notes)?)?.note;
-            notes.budget_warnings(&guide).iter().for_each(|warning| out.say(warning));
+            notes.budget_warnings([&guide]).iter().for_each(|warning| out.say(warning));
         }
         Command::Off => _ = notes.stop_memory()?,
         Command::Status => {}

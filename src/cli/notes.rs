@@ -44,7 +44,7 @@ fn change_of(fields: Fields) -> Change {
 
 /// The result of a write: the note's id, or the note as JSON.
 pub fn written(notes: &Notebook, note: &Document, out: &Out) -> Result<()> {
-    notes.budget_warnings(note).iter().for_each(|warning| out.say(warning));
+    notes.budget_warnings([note]).iter().for_each(|warning| out.say(warning));
     if out.json { out.value(&notes.show(note)) } else { out.line(&scrub(note.name())) }
 }
 

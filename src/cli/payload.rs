@@ -75,11 +75,8 @@ fn inject_many(notes: &Notebook, wanted: &[String], change: &Change, out: &Out) 
     names.dedup();
     let batch = Batch { plan: notes.change_many(&names, change)?, count: names.len() };
     out.say(&t!("injected-many", count = batch.count));
-    if change.role != Some(Role::Off) {
-        let overflow =
-            notes.overflow(&notes.catalog()?, change.scope.as_ref().unwrap_or(&Scope::All));
-        overflow.iter().for_each(|warning| out.say(warning));
-    }
+    let saved = Vec::from_iter(names.iter().filter_map(|name| notes.read(name).ok()));
+    notes.budget_warnings(&saved).iter().for_each(|warning| out.say(warning));
     if out.json { out.value(&batch) } else { out.line(&batch.plan) }
 }
 

@@ -51,6 +51,7 @@ fn headline(plan: &PlanView) -> Masked {
 
 pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
     let with_diff = matches!(command, Command::Show { .. });
+    let applies = matches!(command, Command::Approve { .. } | Command::Undo { .. });
     let plan = match command {
         Command::List { all } => return list(notes.plans(all), out),
         Command::Show { plan } => notes.plan(&plan),
@@ -58,6 +59,10 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
         Command::Reject { plan } => notes.reject(&plan),
         Command::Undo { plan } => notes.undo_plan(&plan),
     }?;
+    if applies {
+        let saved = Vec::from_iter(plan.files.iter().filter_map(|file| notes.read(&file.id).ok()));
+        notes.budget_warnings(&saved).iter().for_each(|warning| out.say(warning));
+    }
     if out.json {
         return out.value(&OnePlan { plan });
     }

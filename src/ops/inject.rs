@@ -115,19 +115,22 @@ impl Notebook {
         }))
     }
 
-    /// What whoever has just saved `note` must hear about the budget. Costs nothing unless the note
-    /// is injected and there is a budget, and never fails, since the note is saved by now.
-    pub fn budget_warnings(&self, note: &Document) -> Vec<Masked> {
+    /// What whoever has just saved these notes must hear about the budget. Costs nothing unless one
+    /// is injected and there is a budget, and never fails, since they are saved by now.
+    pub fn budget_warnings<'a>(
+        &self,
+        saved: impl IntoIterator<Item = &'a Document>,
+    ) -> Vec<Masked> {
+        let injected = saved.into_iter().filter(|note| note.live_role() != Role::Off);
+        let scopes: Vec<Scope> = injected.map(Document::scope).collect();
         let budget = || self.store.settings().unwrap_or_default().inject_budget();
-        let catalog = (note.live_role() != Role::Off && budget().is_some()).then(|| self.catalog());
-        let overflow =
-            catalog.and_then(Result::ok).map(|catalog| self.overflow(&catalog, &note.scope()));
-        overflow.unwrap_or_default()
+        let catalog = (!scopes.is_empty() && budget().is_some()).then(|| self.catalog().ok());
+        catalog.flatten().map(|catalog| self.overflow(&catalog, &scopes)).unwrap_or_default()
     }
 
-    /// What the budget does to the payloads that a note of this scope is in. There is one for each
+    /// What the budget does to the payloads that notes of these scopes are in. There is one for each
     /// project and session that any injected note names, and one for all other agents.
-    pub fn overflow(&self, catalog: &Catalog, scope: &Scope) -> Vec<Masked> {
+    pub fn overflow(&self, catalog: &Catalog, scopes: &[Scope]) -> Vec<Masked> {
         if self.store.settings().unwrap_or_default().inject_budget().is_none() {
             return Vec::new();
         }
@@ -151,7 +154,9 @@ impl Notebook {
             audiences.extend(named);
         }
         let (mut said, mut warnings) = (Vec::new(), Vec::new());
-        for (audience, whose) in audiences.iter().filter(|(audience, _)| audience.test()(scope)) {
+        for (audience, whose) in
+            audiences.iter().filter(|(audience, _)| scopes.iter().any(audience.test()))
+        {
             let payload = self.compose(catalog, &injected, audience).unwrap_or_default();
             for warning in payload.overflow() {
                 if !said.contains(&warning) {

@@ -1,5 +1,7 @@
 //! Counts what agents are given, find and read. Counting touches no note and never fails a call.
 
+use std::collections::BTreeSet;
+
 use chrono::{Days, Local};
 use foldhash::HashMap;
 
@@ -13,6 +15,8 @@ use crate::{outbound, t};
 
 const DAYS_KEPT: u64 = 90;
 pub(super) const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+/// A search with no limit could otherwise put every note of the store into the file.
+const HITS_COUNTED: usize = 100;
 /// How many of the day's payloads are remembered as counted.
 const PAYLOADS_KEPT: usize = 256;
 
@@ -59,8 +63,9 @@ impl Notebook {
         self.count(Channel::Get, &[name]);
     }
 
-    /// An agent's search has returned these notes.
+    /// An agent's search has returned these notes. Several passages of one count once.
     pub fn count_found<'a>(&self, names: impl IntoIterator<Item = &'a str>) {
+        let names: BTreeSet<&str> = names.into_iter().take(HITS_COUNTED).collect();
         self.count(Channel::Search, &Vec::from_iter(names));
     }
 

@@ -56,7 +56,7 @@ impl App {
                 Some(Facts {
                     payload: notes.payload_from(&catalog, &here).ok()?,
                     memory: notes.memory(&catalog),
-                    overflow: notes.overflow(&catalog, &Scope::All),
+                    overflow: notes.overflow(&catalog, &[Scope::All]),
                 })
             }));
         }

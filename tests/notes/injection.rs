@@ -169,7 +169,7 @@ fn the_budget_drops_the_oldest_references_by_name_and_never_a_convention() {
         assert_eq!(user.json(&["payload"])["dropped"], dropped);
         assert_has(&user.ok(&["payload"]), &long);
     }
-    assert_has(&user.says(&["payload"]), "left out: r3, r2, r1");
+    assert_has(&user.says(&["payload"]), "😀… (r1)");
 }
 
 #[test]

@@ -64,6 +64,7 @@ roster-when = 何时该读：{ $when }
 roster-usage = 7 天：读 { $reads }，搜到 { $hits }，注入 { $payloads } · 累计读 { $total }
 manager-search = 搜索标题和正文
 manager-empty = 这个视图里没有笔记。
+manager-too-many = 一次最多勾选 { $count } 条。请先用搜索缩小范围。
 manager-ticked = 已勾选 { $count } 条
 injected-many = 已修改 { $count } 条笔记。
 injected-many-undo = 已修改 { $count } 条笔记。按 { $key } 撤销。

@@ -39,7 +39,7 @@ impl App {
     pub fn undo_change(&mut self) {
         let Some(undo) = self.undo.pop() else { return self.say(t!("nothing-to-undo")) };
         self.publish();
-        let undone = self.notes.undo(&undo);
+        let (catalog, undone) = (self.catalog.clone(), self.notes.undo(&undo));
         let Some(note) = self.report(undone) else { return };
         self.changed(note.name());
         if note.flag(Key::Deleted) {
@@ -48,7 +48,10 @@ impl App {
         } else {
             self.go_to(note.name());
         }
-        self.say(t!("undone", title = note.masked_title()));
+        if catalog.named(note.name()).is_some_and(|entry| *entry.title() != *note.masked_title()) {
+            self.offer_link_update(catalog);
+        }
+        self.say(t!(if note.flag(Key::Deleted) { "undone-to-trash" } else { "undone" }, title = note.masked_title()));
     }
 
     /// Moves a note to the trash, or back out of it.
@@ -93,6 +96,11 @@ impl App {
     pub fn create(&mut self, change: &Change) -> Result<()> {
         let Changed { note, undo, .. } = self.notes.add(None, change, &self.origin)?;
         self.undo.extend(undo);
+        // A log is filed in a system folder, perhaps a new one, and must not vanish from the tree.
+        let folders = self.notes.folders().unwrap_or_default();
+        let place = folders.place_of(&note.get(Key::Folder));
+        self.tree.show_hidden |= place.is_some_and(|place| folders.all()[place].concealed);
+        self.tree.folders = folders;
         self.changed(note.name());
         self.go_to(note.name());
         self.open

@@ -49,12 +49,14 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
             Target::Action(Action::ManageInjection),
         );
     }
-    let left = canvas.text(left, " dsh-notes", theme.accent.bold());
     let count = match app.loading.filter(|progress| progress.total > 0) {
         Some(progress) => t!("loading", percent = 100 * progress.done / progress.total),
         None => t!("note-count", count = app.tree.count),
     };
-    let left = canvas.text(left, &format!("  {count}"), theme.muted);
+    // Where the marks leave little room, the name gives way to the count.
+    let name = Some("dsh-notes  ").filter(|name| name.len() + text::width(&count) < left.width.into());
+    let left = canvas.text(left, &format!(" {}", name.unwrap_or_default()), theme.accent.bold());
+    let left = canvas.text(left, &count, theme.muted);
     if let Some(progress) = app.indexing.progress.filter(|progress| progress.total > 0) {
         let percent = 100 * progress.done / progress.total;
         canvas.text(left, &format!(" · {}", t!("index-percent", percent = percent)), theme.muted);

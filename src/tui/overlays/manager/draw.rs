@@ -27,6 +27,8 @@ pub fn draw(manager: &mut Manager, canvas: &mut Canvas<'_>, area: Rect, app: &Ap
     let ticked = Some(manager.ticked.len()).filter(|&count| count > 0);
     let ticked = ticked.map(|count| format!(" {}", t!("manager-ticked", count = count)));
     let row = canvas.text_right(row, &ticked.unwrap_or_default(), theme.accent.bold());
+    let searching = manager.loading.as_ref().is_some_and(|(.., afresh)| *afresh);
+    let row = canvas.text_right(row, if searching { " …" } else { "  " }, theme.muted);
     let row = canvas.text(row, "/ ", theme.accent.bold());
     manager.field.draw(canvas, row, Style::new(), &t!("manager-search"), manager.typing);
     canvas.rule(take_rows(&mut rest, 1));
@@ -59,8 +61,8 @@ fn views(manager: &Manager, canvas: &mut Canvas<'_>, area: &mut Rect) {
 
 /// The title, the scope or state, when to read it, and this week's use. Some have no room.
 fn columns(row: Rect) -> [Rect; 4] {
-    let share = |parts: u16| row.width / 10 * parts;
-    let widths = if row.width >= WIDE { [share(2), share(3), 6] } else { [share(3), 0, 4] };
+    let share = |parts: u16| row.width * parts / 10;
+    let widths = if row.width >= WIDE { [share(2), share(4), 6] } else { [share(3), 0, 4] };
     let (mut x, title) = (row.x, row.width.saturating_sub(widths.iter().sum()));
     [title, widths[0], widths[1], widths[2]].map(|width| {
         x += width;

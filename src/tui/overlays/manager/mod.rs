@@ -38,6 +38,9 @@ const MENU: [Action; 11] = [
     Action::UndoChange,
 ];
 
+/// A batch writes each file durably while the screen waits, so one key must not start a huge one.
+const MOST_TICKED: usize = 1000;
+
 /// Click targets, in this order: the views, the search field, and the rows.
 const FIELD: usize = View::ALL.len();
 const FIRST_ROW: usize = FIELD + 1;
@@ -121,7 +124,10 @@ impl Manager {
         self.scroll(1);
     }
 
-    fn tick_all(&mut self) {
+    fn tick_all(&mut self, app: &mut App) {
+        if self.roster.entries.len() > MOST_TICKED {
+            return app.say(t!("manager-too-many", count = MOST_TICKED));
+        }
         let shown = self.roster.entries.iter().filter(|entry| entry.kind() != "log");
         let before = self.ticked.len();
         self.ticked.extend(shown.map(|entry| entry.name().to_owned()));
@@ -171,7 +177,7 @@ impl Manager {
         match action {
             _ if let Some(step) = action.list_step(self.page) => self.scroll(step),
             Action::Tick => self.tick_selected(app),
-            Action::SelectAll => self.tick_all(),
+            Action::SelectAll => self.tick_all(app),
             Action::Confirm => self.menu(app),
             Action::Inject => app.choose_injection(self.targets()),
             Action::MakeConvention => app.set_role(&self.targets(), Role::Convention),
