@@ -9,6 +9,7 @@ use super::{Catalog, Entry, Notebook, Request};
 use crate::error::Result;
 use crate::note::{KINDS, STATUSES};
 use crate::query::{Condition, Facet, STATES};
+use crate::store::parallel;
 use crate::store::project::{self, Place};
 
 const PERIODS: [&str; 4] = ["today", "7d", "1m", "1y"];
@@ -52,11 +53,16 @@ impl Notebook {
         request: Request<'_>,
     ) -> Result<Vec<(Condition, usize)>> {
         let (mut sieve, folders) = (Sieve::new(self, request)?, self.folders().unwrap_or_default());
-        let notes: Vec<&Entry> = catalog.notes().collect();
-        let hits: Vec<(&Entry, Reasons)> = (notes.iter().zip(self.standings(&notes, request)))
-            .filter(|(_, standing)| !standing.excluded && !standing.lacks_a_word)
-            .map(|(entry, _)| (*entry, sieve.reasons(entry)))
-            .collect();
+        let texts = self.texts(request);
+        let found = parallel::filter_map(
+            catalog.entries(),
+            || texts.reader(),
+            |standing_of, entry| {
+                let standing = entry.is_note().then(|| standing_of(entry))?;
+                (!standing.excluded && !standing.lacks_a_word).then_some(entry)
+            },
+        );
+        let hits: Vec<_> = found.into_iter().map(|entry| (entry, sieve.reasons(entry))).collect();
         let but_for = |waived: Reasons| {
             hits.iter().filter(move |(_, reasons)| reasons & !waived == 0).map(|(entry, _)| *entry)
         };

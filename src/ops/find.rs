@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::sieve::Sieve;
 use super::{By, Catalog, Entry, Flag, Notebook};
 use crate::error::Result;
-use crate::query::{Filter, Query, Rank, Sort, fold};
+use crate::query::{Filter, Query, Rank, Sort, Standing, fold};
 use crate::secret::Masked;
 use crate::store::parallel;
 
@@ -14,6 +14,8 @@ use crate::store::parallel;
 const ENOUGH_EXACT: usize = 200;
 /// Puts the note whose title is the query, and nothing else, before all others.
 const WHOLE_TITLE: u32 = 1 << 30;
+/// How many notes a thread takes at a time.
+const BATCH: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -124,24 +126,30 @@ impl Notebook {
         catalog: &'a Catalog,
         request: Request<'_>,
     ) -> Result<Matches<'a>> {
-        let (query, mut sieve) = (request.query, Sieve::new(self, request)?);
-        let candidates: Vec<&Entry> = catalog.notes().filter(|entry| sieve.keeps(entry)).collect();
-        let standings = self.standings(&candidates, request);
-        let (mut hits, mut others) = (Vec::with_capacity(candidates.len()), Vec::new());
+        let (query, sieve, texts) =
+            (request.query, Sieve::new(self, request)?, self.texts(request));
         let whole = fold(query.words());
-        for (entry, standing) in candidates.into_iter().zip(standings) {
-            match standing {
-                _ if standing.excluded => {}
-                _ if standing.lacks_a_word => others.push(entry),
-                _ => {
-                    let is_whole = standing.rank == Rank::Title
-                        && entry.title().len() <= 3 * whole.len()
-                        && fold(entry.title()) == whole;
-                    let score = standing.score + u32::from(is_whole) * WHOLE_TITLE;
-                    hits.push(Match { entry, rank: standing.rank, score, fused: 0.0 });
+        let batches: Vec<&[Entry]> = catalog.entries().chunks(BATCH).collect();
+        let state = || (sieve.clone(), texts.reader());
+        let sorted = parallel::map_large(&batches, state, |(sieve, standing_of), &batch| {
+            let (mut hits, mut others) = (Vec::new(), Vec::with_capacity(batch.len()));
+            for entry in batch.iter().filter(|entry| entry.is_note() && sieve.keeps(entry)) {
+                match standing_of(entry) {
+                    Standing { excluded: true, .. } => {}
+                    Standing { lacks_a_word: true, .. } => others.push(entry),
+                    Standing { rank, score, .. } => {
+                        let is_whole = rank == Rank::Title
+                            && entry.title().len() <= 3 * whole.len()
+                            && fold(entry.title()) == whole;
+                        let score = score + u32::from(is_whole) * WHOLE_TITLE;
+                        hits.push(Match { entry, rank, score, fused: 0.0 });
+                    }
                 }
             }
-        }
+            (hits, others)
+        });
+        let (hits, others): (Vec<_>, Vec<_>) = sorted.into_iter().unzip();
+        let (mut hits, mut others) = (hits.concat(), others.concat());
         if request.near && hits.len() < ENOUGH_EXACT {
             let near = parallel::filter_map(
                 &others,

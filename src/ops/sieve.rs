@@ -44,6 +44,7 @@ pub fn start_of(value: &str) -> Option<i64> {
     Some(start?.timestamp_millis())
 }
 
+#[derive(Clone)]
 enum Test<'a> {
     Kind(&'a str),
     Status(&'a str),
@@ -82,6 +83,7 @@ impl Test<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Sieve<'a> {
     filter: &'a Filter,
     tests: Vec<(&'a Condition, Test<'a>)>,

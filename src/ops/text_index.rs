@@ -3,6 +3,7 @@
 //! Building happens in a process of its own at low priority, so that a command need not wait for it
 //! and the app does not keep the memory that it takes.
 
+use std::cell::OnceCell;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -13,12 +14,12 @@ use std::time::{Duration, Instant};
 
 use super::{Catalog, Entry, Notebook, Progress, Request};
 use crate::error::Result;
-use crate::index::text::{self, TextIndex};
+use crate::index::text::{self, Answers, Cursor, TextIndex};
 use crate::note::Document;
 use crate::outbound;
 use crate::query::{Fields, Standing};
 use crate::secret::{Masked, scrub};
-use crate::store::parallel;
+use crate::store::os::Dir;
 
 /// Fewer notes than this, with less text than this, are read faster than a process starts.
 const WORTH_INDEXING: usize = 64;
@@ -50,6 +51,53 @@ outbound! {
     }
 }
 
+/// How notes stand to one query: by the index, or else by their files.
+pub(super) struct Texts<'a> {
+    notes: &'a Notebook,
+    request: Request<'a>,
+    answers: Option<Answers>,
+    notes_read: AtomicUsize,
+    bytes_read: AtomicUsize,
+}
+
+impl Texts<'_> {
+    /// For one thread. It is quickest on notes in the catalog's order.
+    pub fn reader(&self) -> impl FnMut(&Entry) -> Standing {
+        let (mut cursor, dir) = (Cursor::default(), OnceCell::new());
+        move |entry| match &self.answers {
+            None => Standing::default(),
+            Some(answers) => answers.of(entry, &mut cursor).unwrap_or_else(|| {
+                self.read(
+                    dir.get_or_init(|| self.notes.store.open().ok().flatten()).as_ref(),
+                    entry,
+                )
+            }),
+        }
+    }
+
+    fn read(&self, dir: Option<&Dir>, entry: &Entry) -> Standing {
+        let Some(dir) = dir.filter(|_| !self.request.cancelled.load(Ordering::Relaxed)) else {
+            return Standing { excluded: true, ..Standing::default() };
+        };
+        let note = self.notes.store.read_in(dir, entry.name()).ok().flatten();
+        let body = note.map(|note| note.masked_body()).unwrap_or_default();
+        self.notes_read.fetch_add(1, Ordering::Relaxed);
+        self.bytes_read.fetch_add(body.len(), Ordering::Relaxed);
+        self.request.query.standing(&Fields::new(entry.title(), entry.tag_lines(), &body))
+    }
+}
+
+/// A search that had much to read has the index built for the next one.
+impl Drop for Texts<'_> {
+    fn drop(&mut self) {
+        if *self.notes_read.get_mut() >= WORTH_INDEXING
+            || *self.bytes_read.get_mut() >= WORTH_INDEXING_BYTES
+        {
+            self.notes.index_soon();
+        }
+    }
+}
+
 impl Notebook {
     /// Lets the text index be built in the background, by running `program index update`.
     pub fn indexed_by(self, program: Option<PathBuf>) -> Self {
@@ -72,32 +120,16 @@ impl Notebook {
         indexing.open.clone()
     }
 
-    /// How each of the notes stands to the query's words: by the index, or else by its file.
-    pub(super) fn standings(&self, entries: &[&Entry], request: Request<'_>) -> Vec<Standing> {
-        let (query, cancelled) = (request.query, || request.cancelled.load(Ordering::Relaxed));
-        if query.terms().is_empty() {
-            return vec![Standing::default(); entries.len()];
+    /// Asks the index about the query's words.
+    pub(super) fn texts<'a>(&'a self, request: Request<'a>) -> Texts<'a> {
+        let has_terms = !request.query.terms().is_empty();
+        Texts {
+            notes: self,
+            request,
+            answers: has_terms.then(|| self.text_index().answers(request.query)),
+            notes_read: AtomicUsize::new(0),
+            bytes_read: AtomicUsize::new(0),
         }
-        let index = self.text_index();
-        let answers = index.answers(query);
-        let (notes_read, bytes_read) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let open = || self.store.open().ok().flatten();
-        let standings = parallel::filter_map(entries, open, |dir, entry| {
-            answers.of(entry).or_else(|| {
-                let dir = dir.as_ref().filter(|_| !cancelled());
-                let note = dir.and_then(|dir| self.store.read_in(dir, entry.name()).ok().flatten());
-                let body = note.map(|note| note.masked_body()).unwrap_or_default();
-                notes_read.fetch_add(1, Ordering::Relaxed);
-                bytes_read.fetch_add(body.len(), Ordering::Relaxed);
-                Some(query.standing(&Fields::new(entry.title(), entry.tag_lines(), &body)))
-            })
-        });
-        if notes_read.into_inner() >= WORTH_INDEXING
-            || bytes_read.into_inner() >= WORTH_INDEXING_BYTES
-        {
-            self.index_soon();
-        }
-        standings
     }
 
     /// Takes earlier texts out of the index. Returns whether it then lacks enough to be built.

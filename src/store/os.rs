@@ -18,6 +18,25 @@ pub fn copy_owner(from: &Metadata, to: &File) {
     let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));
 }
 
+/// Keeps large blocks of memory apart, so that freeing one gives it back. Left to itself, glibc
+/// learns to keep them, once for each thread that has searched a large store.
+pub fn give_back_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes two integers, and only changes where later allocations are placed.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10);
+    }
+}
+
+/// Returns freed memory that lies between blocks still in use.
+pub fn give_back_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes an integer, locks the allocator, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Swaps two names in one step. Not every file system can.
 pub fn exchange(a: &Path, b: &Path) -> io::Result<()> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};

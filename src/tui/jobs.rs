@@ -52,8 +52,22 @@ impl Jobs {
     }
 
     pub fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
+        self.start_then(work, || {})
+    }
+
+    /// [`Jobs::start`], with tidying up that the result does not wait for.
+    pub fn start_then<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        tidy: fn(),
+    ) -> Job<T> {
         let ((sender, result), wake) = (channel(), self.waker());
-        std::thread::spawn(move || sender.send(work()).map(|()| wake()).is_ok());
+        std::thread::spawn(move || {
+            if sender.send(work()).is_ok() {
+                wake();
+            }
+            tidy();
+        });
         Job(result)
     }
 

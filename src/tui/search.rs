@@ -7,7 +7,7 @@ use super::app::App;
 use super::field::Field;
 use super::jobs::{Event, Job};
 use crate::error::Result;
-use crate::ops::{By, Catalog, Config, Found, Notebook, Progress, Request};
+use crate::ops::{By, Catalog, Config, Found, Notebook, Progress, Request, give_back_free_memory};
 use crate::query::{Condition, Excerpt, Facet, Filter, Query, Sort};
 use crate::secret::{Masked, scrub};
 use crate::{i18n, t};
@@ -143,11 +143,18 @@ impl App {
         let filter = Filter::of(conditions.into_iter().chain(system));
         let cancelled = Arc::new(AtomicBool::new(false));
         let _stop = Stop(cancelled.clone());
-        let job = self.jobs.start(move || {
-            let (query, cancelled) = (Query::parse(&text)?, &*cancelled);
-            let all = Request::new(&query, &filter);
-            work(&notes, &catalog, Request { sort, limit: MOST_HITS, near: true, cancelled, ..all })
-        });
+        let job = self.jobs.start_then(
+            move || {
+                let (query, cancelled) = (Query::parse(&text)?, &*cancelled);
+                let all = Request::new(&query, &filter);
+                work(
+                    &notes,
+                    &catalog,
+                    Request { sort, limit: MOST_HITS, near: true, cancelled, ..all },
+                )
+            },
+            give_back_free_memory,
+        );
         Running { job, _stop }
     }
 

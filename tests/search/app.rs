@@ -132,7 +132,7 @@ fn the_panel_survives_any_size_in_both_languages() {
 fn the_app_gets_the_index_built_and_takes_hidden_text_out_of_it() {
     let user = user();
     user.fill(100);
-    user.put("n", "title: Keys", "hunter2");
+    user.put("n", "title: Keys\nupdatedAt: 2020-01-01", "hunter2");
     let mut app = user.tui(&[], 50, 30);
     assert!(eventually(|| user.cached_text().contains("hunter2") && user.is_indexed()));
     app.wait_for("? help").send(ctrl('k')).send("hunter").wait_for("Keys");

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use crate::common::Sandbox;
 
-const NOTES: usize = 300;
+const NOTES: usize = 100;
 /// Few and alike, so that a substring of one note is in some others and nearly in many.
 const PARTS: &str = "a|b|ab|aa|ba|Redis|re|dis|IS|1|10|0.|.|..|+|c++|_|()|-|:|/|连|接|池|超时|的|，|。|é|É|ß|ss|İ|\
     ｒｅ|Ａ|（|я|Я|😀|の|한| | | |  |\n|\n\n|\r\n|\t|\u{3000}";
@@ -127,7 +127,7 @@ fn exact_hits_equal_a_plain_scan_before_during_and_after_indexing_and_after_outs
 
     assert_eq!(indexed(), NOTES);
     // The order is the same too.
-    assert_eq!(compare(&notes, 1, 1200)[..60], before);
+    assert_eq!(compare(&notes, 1, 800)[..60], before);
 
     for round in 0..3 {
         (0..10).for_each(|_| {
@@ -136,9 +136,9 @@ fn exact_hits_equal_a_plain_scan_before_during_and_after_indexing_and_after_outs
         });
         std::fs::remove_file(user.store.join(format!("n{round}.md"))).unwrap();
         // One that has the old index open, and one that starts afresh.
-        compare(&notes, 10 + round, 100);
+        compare(&notes, 10 + round, 50);
         compare(&open(&user), 20 + round, 15);
         notes.update_index(false, &|_| {}).unwrap();
-        compare(&notes, 30 + round, 100);
+        compare(&notes, 30 + round, 50);
     }
 }

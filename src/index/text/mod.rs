@@ -35,11 +35,17 @@ pub struct TextIndex {
 }
 
 /// A query's result for each indexed note.
-pub struct Answers<'a> {
-    index: &'a TextIndex,
+pub struct Answers {
+    index: Arc<TextIndex>,
     by_segment: Vec<Option<Vec<Standing>>>,
 }
 
+/// Where the next note is likely to be. Segments keep the catalog's order, and following it spares
+/// a look into a table too large for the processor's cache.
+#[derive(Default)]
+pub struct Cursor(usize, usize);
+
+#[inline]
 fn key(name: &str, stamp: u64) -> u64 {
     xxh3_64(name.as_bytes()) ^ stamp
 }
@@ -87,6 +93,16 @@ impl TextIndex {
         self.segments.iter().find(|segment| segment.path == path)
     }
 
+    #[inline]
+    fn find(&self, key: u64, Cursor(segment, note): &mut Cursor) -> Option<(usize, usize)> {
+        if self.segments.get(*segment)?.notes.keys.get(*note) != Some(&key) {
+            let place = self.places.get(&key)?;
+            (*segment, *note) = (place.0 as usize, place.1 as usize);
+        }
+        *note += 1;
+        Some((*segment, *note - 1))
+    }
+
     /// Whether `dir` has a segment that this does not.
     pub fn is_behind(&self, dir: &Path) -> bool {
         files(dir, segment::EXTENSION).iter().any(|path| self.segment(path).is_none())
@@ -98,7 +114,7 @@ impl TextIndex {
     }
 
     /// A segment that turns out to be damaged is removed, and answers for none of its notes.
-    pub fn answers(&self, query: &Query) -> Answers<'_> {
+    pub fn answers(self: Arc<Self>, query: &Query) -> Answers {
         let by_segment =
             parallel::map_large(&self.segments, Default::default, |scratch, segment| {
                 let standings = segment.standings(query, scratch);
@@ -113,13 +129,14 @@ impl TextIndex {
     /// Removes the segments that hold a text which is not in the catalog, and returns the notes that
     /// the remaining ones lack.
     pub fn prune<'a>(&self, store: &Store, catalog: &'a Catalog) -> Vec<&'a Entry> {
+        let mut cursor = Cursor::default();
         let segment_of = |entry: &Entry| {
             // The catalog saw this file too soon after a change; the index may have seen it later.
             let later = || {
                 Some(settled_stamp(store.open().ok()??.stat(&format!("{}.md", entry.name())).ok()?))
             };
             let stamp = if entry.stamp == 0 { later()? } else { entry.stamp };
-            self.places.get(&key(entry.name(), stamp)).map(|place| place.0 as usize)
+            self.find(key(entry.name(), stamp), &mut cursor).map(|(segment, _)| segment)
         };
         let homes: Vec<Option<usize>> = catalog.notes().map(segment_of).collect();
         let mut current = vec![0; self.segments.len()];
@@ -160,11 +177,11 @@ impl TextIndex {
     }
 }
 
-impl Answers<'_> {
+impl Answers {
     /// `None` if the note has to be read.
     #[inline]
-    pub fn of(&self, entry: &Entry) -> Option<Standing> {
-        let &(segment, note) = self.index.places.get(&key(entry.name(), entry.stamp))?;
-        Some(self.by_segment[segment as usize].as_ref()?[note as usize])
+    pub fn of(&self, entry: &Entry, cursor: &mut Cursor) -> Option<Standing> {
+        let (segment, note) = self.index.find(key(entry.name(), entry.stamp), cursor)?;
+        Some(self.by_segment[segment].as_ref()?[note])
     }
 }
