@@ -79,7 +79,11 @@ impl Editor {
                 format!("{number}{sign} {}", if prefix.checkbox.is_some() { "[ ] " } else { "" })
             });
             let next = format!("{}{indent}{}", buffer.line_end(), marker.unwrap_or_default());
-            buffer.put(target, &next);
+            buffer.group(|buffer| {
+                if buffer.put(target, &next) && !in_code {
+                    buffer.renumber_below();
+                }
+            });
         }
     }
 
@@ -129,8 +133,9 @@ impl Buffer {
             let many = lines.len() > 1;
             for line in lines {
                 let text = &buffer.text[line.clone()];
-                if let Some((range, with)) = edit(text).filter(|_| !many || !text.trim().is_empty())
-                {
+                if let Some((range, with)) = edit(text).filter(|_| {
+                    !many || !text.trim().is_empty() && buffer.secret_at(line.start).is_none()
+                }) {
                     buffer.replace(line.start + range.start..line.start + range.end, &with);
                 }
             }
@@ -266,6 +271,17 @@ impl Buffer {
 
     /// Puts `mark` around the selection or the word at the cursor, or takes it away.
     pub fn toggle_inline(&mut self, mark: &str) {
+        if self.text[self.target()].trim().contains('\n') {
+            return self.toggle_inline_by_line(mark);
+        }
+        // After typing between the marks, the same key leaves them.
+        let (typed, rest) = self.text.split_at(self.cursor());
+        if self.selection().is_none()
+            && rest.starts_with(mark)
+            && typed.ends_with(|c: char| !c.is_whitespace() && !mark.contains(c))
+        {
+            return self.move_to(self.cursor() + mark.len(), false);
+        }
         let range =
             self.selection().unwrap_or_else(|| motion::word_around(&self.text, self.cursor()));
         // Marks beside white space would not count.
@@ -294,6 +310,44 @@ impl Buffer {
                 });
             }
         });
+    }
+
+    /// Emphasis cannot reach from one block into the next.
+    fn toggle_inline_by_line(&mut self, mark: &str) {
+        self.edit_lines(|line| {
+            let content = line[Prefix::of(line).end..].trim_start_matches('#').trim_start();
+            let (start, content) = (line.len() - content.len(), content.trim_end());
+            let inner = content.strip_prefix(mark).and_then(|rest| rest.strip_suffix(mark));
+            let with = inner.map_or_else(|| format!("{mark}{content}{mark}"), str::to_owned);
+            (!content.is_empty() && Fence::parse(line).is_none())
+                .then_some((start..start + content.len(), with))
+        });
+    }
+
+    /// Numbers the items after the cursor's on from it, as far as they had been counting up.
+    fn renumber_below(&mut self) {
+        let item = |text: &str, start: usize| {
+            let line = &text[start..motion::line_end(text, start)];
+            let prefix = Prefix::of(line);
+            let number = prefix.marker.map(|marker| start + marker.start..start + marker.end - 1);
+            (
+                prefix.indent,
+                number.and_then(|digits| Some((text[digits.clone()].parse::<u64>().ok()?, digits))),
+            )
+        };
+        let mut at = motion::line_start(&self.text, self.cursor());
+        let (indent, Some((mut last, _))) = item(&self.text, at) else { return };
+        while motion::next_line(&self.text, at) < self.end() {
+            at = motion::next_line(&self.text, at);
+            match item(&self.text, at) {
+                (deeper, _) if deeper > indent => {}
+                (same, Some((number, digits))) if same == indent && number == last => {
+                    last += 1;
+                    self.replace(digits, &last.to_string());
+                }
+                _ => return,
+            }
+        }
     }
 
     /// Makes the selection a link, with the cursor where the missing half goes.
@@ -423,11 +477,15 @@ impl Buffer {
     }
 
     fn parse_outline(&self) -> Vec<Heading> {
+        let friendly = super::markup::chinese_friendly(&self.text);
         let (mut headings, mut open) = (Vec::new(), None::<(usize, usize, String)>);
-        for (event, range) in Parser::new_ext(&self.text, markdown_options()).into_offset_iter() {
+        for (event, range) in Parser::new_ext(&friendly, markdown_options()).into_offset_iter() {
             match (event, &mut open) {
                 (Event::Start(Tag::Heading { level, .. }), _) => {
                     open = Some((range.start, level as usize, String::new()))
+                }
+                (Event::Text(part), Some((.., text))) if *part == friendly[range.clone()] => {
+                    text.push_str(&self.text[range])
                 }
                 (Event::Text(part) | Event::Code(part), Some((.., text))) => text.push_str(&part),
                 (Event::End(TagEnd::Heading(_)), _) => {

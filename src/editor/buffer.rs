@@ -21,6 +21,8 @@ struct Step {
     edits: Vec<Edit>,
     before: (usize, Option<usize>),
     after: usize,
+    /// Someone else made it, so it is not the user's to undo.
+    outside: bool,
 }
 
 /// The kinds of edit that gather into one step while they follow each other.
@@ -189,26 +191,8 @@ impl Buffer {
     /// Replaces a range; cursor and selection keep their places in the text around it.
     /// An edit that would cut into a covered span is refused, since nobody could see its effect.
     pub fn replace(&mut self, range: Range<usize>, with: &str) -> bool {
-        let cuts = |span: &Range<usize>| {
-            let beside = range.end == span.start && with.ends_with('\n')
-                || range.start == span.end && with.starts_with(['\r', '\n']);
-            let line_above = range.end == span.start
-                && with.is_empty()
-                && motion::line_start(&self.text, range.start) == range.start;
-            let line_below = range.start == span.end
-                && with.is_empty()
-                && motion::line_end(&self.text, range.end) == range.end;
-            let whole = range.start <= span.start && span.end <= range.end;
-            range.start <= span.end
-                && span.start <= range.end
-                && !(beside || line_above || line_below || whole)
-        };
-        let near = &self.secrets[self.secrets.partition_point(|span| span.end < range.start)..];
-        if near
-            .iter()
-            .take_while(|span| span.start <= range.end)
-            .any(|span| !self.is_revealed(span) && cuts(span))
-        {
+        let with = &*self.fitted(&range, with);
+        if self.cuts_covered_span(&range, with) {
             self.refused = true;
             return false;
         }
@@ -236,6 +220,7 @@ impl Buffer {
                 edits: Vec::new(),
                 before: (self.cursor, self.anchor),
                 after: 0,
+                outside: false,
             });
             self.stepped = true;
         }
@@ -288,6 +273,7 @@ impl Buffer {
 
     /// Puts `with` in place of `range` and the cursor after it.
     pub(super) fn put(&mut self, range: Range<usize>, with: &str) -> bool {
+        let with = &*self.fitted(&range, with);
         self.group(|buffer| {
             let done = buffer.replace(range.clone(), with);
             if done {
@@ -336,7 +322,40 @@ impl Buffer {
         self.put_in_run(Run::Erasing, range, "");
     }
 
+    /// Takes back the user's last step, and keeps what others have written since.
     pub fn undo(&mut self) -> bool {
+        let outside = self.done.iter().rev().take_while(|step| step.outside).count();
+        if outside == 0 || outside == self.done.len() {
+            return outside == 0 && self.step_back();
+        }
+        let (current, mut redoable) = (self.text().owned(), std::mem::take(&mut self.undone));
+        (0..outside).for_each(|_| _ = self.step_back());
+        let base = self.text().owned();
+        self.step_back();
+        self.take_outside(
+            merge::merge(base.borrowed(), self.text(), current.borrowed()).text.borrowed(),
+        );
+        // The step to redo is the one that leads from here to where we were.
+        let version = self.version;
+        self.become_text(current.borrowed());
+        if self.version != version {
+            self.step_back();
+            redoable.append(&mut self.undone);
+        }
+        self.undone = redoable;
+        true
+    }
+
+    /// [`Buffer::become_text`] for someone else's change, which undo leaves alone.
+    pub fn take_outside(&mut self, text: Raw<&str>) {
+        let version = self.version;
+        self.become_text(text);
+        if let Some(step) = self.done.last_mut().filter(|_| self.version != version) {
+            step.outside = true;
+        }
+    }
+
+    fn step_back(&mut self) -> bool {
         let Some(step) = self.done.pop() else { return false };
         for edit in step.edits.iter().rev() {
             self.splice(edit.at..edit.at + edit.inserted.len(), &edit.removed);
@@ -369,8 +388,11 @@ impl Buffer {
         let changes = merge::changes(self.text(), text);
         self.group(|buffer| {
             for (range, with) in changes.into_iter().rev() {
-                // Someone else's text at the cursor goes after it, out of the way of the typing.
-                let held = Some(buffer.cursor).filter(|&cursor| range == (cursor..cursor));
+                // Text that arrives at the cursor goes after it, out of the way of the typing,
+                // unless it is whole lines above the cursor's.
+                let in_line = |cursor: usize| motion::line_start(&buffer.text, cursor) < cursor;
+                let held = Some(buffer.cursor)
+                    .filter(|&cursor| range == (cursor..cursor) && in_line(cursor));
                 buffer.record(range, &text.expose()[with]);
                 buffer.cursor = held.unwrap_or(buffer.cursor);
                 buffer.anchor = buffer.anchor.filter(|_| held.is_none());

@@ -348,7 +348,7 @@ impl Markup {
 /// CommonMark does not close `**注意：**不要`, because it expects a space after the punctuation.
 /// The parser is given a copy in which the characters beside such marks are of the same sort.
 /// Every offset stays the same.
-fn chinese_friendly(text: &str) -> String {
+pub fn chinese_friendly(text: &str) -> String {
     let mut copy = text.to_owned();
     let mut from = 0;
     while let Some(start) =

@@ -7,6 +7,7 @@ mod aids;
 mod buffer;
 mod chunks;
 pub mod find;
+mod guard;
 mod layout;
 mod markup;
 pub mod motion;

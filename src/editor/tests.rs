@@ -497,3 +497,64 @@ fn one_typed_letter_is_a_one_letter_change_in_either_mode() {
         assert_eq!(editor.buffer.text, text, "seed {seed}");
     }
 }
+
+#[test]
+fn no_edit_unmasks_a_span_by_touching_its_fences() {
+    let span = "```secret\nhunter2\n```";
+    edits(
+        |editor| editor.buffer.paste(Raw::new(span)),
+        &[("see: ‸after", "see: \n```secret\nhunter2\n```\n‸after")],
+    );
+    edits(|editor| editor.buffer.make_link(), &[(&format!("«{span}»"), &format!("«{span}»"))]);
+    edits(
+        |editor| editor.buffer.toggle_inline("**"),
+        &[(&format!("«a\n{span}»"), &format!("«**a**\n{span}»"))],
+    );
+    let mut editor = editor("‸```secret\nx\n```");
+    editor.buffer.reveal();
+    editor.buffer.move_to(11, false);
+    editor.buffer.paste(Raw::new("\n```\nviolin\n```\n"));
+    assert_eq!(editor.buffer.secrets().first(), Some(&(0..editor.buffer.end())));
+}
+
+#[test]
+fn the_cursor_stays_in_my_own_text_when_a_conflict_arises() {
+    for mine in ["use pnpm‸", "use pn‸pm\n", "‸use pnpm", "a\nuse pnpm‸\nb"] {
+        let mut editor = editor(mine);
+        let [base, theirs] = ["npm", "yarn"].map(|word| editor.buffer.text.replace("pnpm", word));
+        let merged =
+            crate::note::merge::merge(Raw::new(&base), editor.buffer.text(), Raw::new(&theirs));
+        editor.buffer.take_outside(merged.text.borrowed());
+        let line = mine.lines().find(|line| line.contains('‸')).unwrap();
+        assert!(marked(&editor).contains(&format!("mine\n{line}\n=======")), "{}", marked(&editor));
+    }
+}
+
+#[test]
+fn undo_takes_back_my_typing_and_never_someone_elses() {
+    let mut editor = editor("a‸\n");
+    "b c".chars().for_each(|c| editor.buffer.type_char(c));
+    editor.buffer.take_outside(Raw::new("ab c\ntheirs\n"));
+    let mut texts = Vec::new();
+    for step in [Buffer::undo, Buffer::undo, Buffer::undo, Buffer::redo, Buffer::redo] {
+        step(&mut editor.buffer);
+        texts.push(editor.buffer.text.replace("\ntheirs\n", "+"));
+    }
+    assert_eq!(texts, ["ab +", "a+", "a+", "ab +", "ab c+"]);
+}
+
+#[test]
+fn emphasis_is_left_by_its_own_key_and_goes_line_by_line() {
+    edits(
+        |editor| editor.buffer.toggle_inline("**"),
+        &[("**a b‸**", "**a b**‸"), ("«- a\n\n# b»", "«- **a**\n\n# **b**»")],
+    );
+}
+
+#[test]
+fn a_new_item_renumbers_those_after_it() {
+    edits(
+        Editor::new_line,
+        &[("1. a‸\n2. b\n   - c\n3. d\n7. e", "1. a\n2. ‸\n3. b\n   - c\n4. d\n7. e")],
+    );
+}

@@ -55,7 +55,12 @@ impl Capture {
 
 /// Whether more text may be added to a note without anyone being surprised by it.
 pub fn can_join(note: &Document) -> bool {
-    note.role() == Role::Off && note.get(Key::Schedule).is_empty() && !note.flag(Key::Deleted)
+    let body = format!("{}\nmore", note.body().expose());
+    let unclosed = crate::secret::spans(&body).last().is_some_and(|span| span.end == body.len());
+    !unclosed
+        && note.role() == Role::Off
+        && note.get(Key::Schedule).is_empty()
+        && !note.flag(Key::Deleted)
 }
 
 /// `#deploy` and `#部署，` name tags; `#12`, `##` and `#!/bin/sh` do not.

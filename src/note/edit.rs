@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::header::Layout;
-use super::{COLORS, color_tag, Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, merge, time, value};
+use super::{
+    COLORS, Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, color_tag, merge, time, value,
+};
 use crate::error::Result;
 use crate::secret::Raw;
 use crate::{error, text};
@@ -165,7 +167,12 @@ impl Document {
 
     pub fn set_color(&mut self, color: &str) -> Result<()> {
         if !COLORS.contains(&color) {
-            return Err(error!(BadChoice, key = "color", value = color, choices = COLORS.join(", ")));
+            return Err(error!(
+                BadChoice,
+                key = "color",
+                value = color,
+                choices = COLORS.join(", ")
+            ));
         }
         let (mut tags, all) = (self.tags(), COLORS.map(color_tag));
         tags.retain(|tag| !all.contains(tag));
@@ -269,7 +276,8 @@ impl Document {
 
     /// The masked body with the one place where `old` stands changed to `new`.
     pub fn with_passage(&self, old: Raw<&str>, new: Raw<&str>) -> Result<Raw> {
-        let [old, new] = [old, new].map(|passage| text::with_line_ends(passage.expose(), self.line_end()));
+        let [old, new] =
+            [old, new].map(|passage| text::with_line_ends(passage.expose(), self.line_end()));
         let masked = self.masked_body();
         match masked.matches(&old).count() {
             1 if !old.is_empty() => Ok(masked.replacen(&old, &new, 1).into()),

@@ -31,12 +31,18 @@ impl Reason {
 /// decides its place in the payload.
 pub fn reasons(before: Option<&Document>, after: &Document, index_id: Option<&str>) -> Vec<Reason> {
     let either = |test: &dyn Fn(&Document) -> bool| before.is_some_and(test) || test(after);
-    let is_index = |note: &Document| index_id == Some(note.name()) || note.title().expose() == INDEX_TITLE;
+    let is_index =
+        |note: &Document| index_id == Some(note.name()) || note.title().expose() == INDEX_TITLE;
     let unmasks = |before: &Document| {
-        before.mask().sensitive && !after.mask().sensitive || before.mask().is_undone(before.text(), after.mask(), after.text())
+        before.mask().sensitive && !after.mask().sensitive
+            || before.mask().is_undone(before.text(), after.mask(), after.text())
     };
     let found = [
-        (Reason::Prompt, either(&|note| note.role() != Role::Off) || either(&is_index) && either(&|note| !mounts(note).is_empty())),
+        (
+            Reason::Prompt,
+            either(&|note| note.role() != Role::Off)
+                || either(&is_index) && either(&|note| !mounts(note).is_empty()),
+        ),
         (Reason::Dispatch, either(&|note| !note.get(Key::Schedule).is_empty())),
         (Reason::Masking, before.is_some_and(unmasks)),
     ];

@@ -20,7 +20,15 @@ pub fn markdown_options() -> Options {
 
 /// Runs code that drives the Markdown parser, and gives nothing if that panics on an odd note.
 pub fn guarded<T: Default>(parse: impl FnOnce() -> T) -> T {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse)).unwrap_or_default()
+    let outer = GUARDED.replace(true);
+    let parsed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse));
+    GUARDED.set(outer);
+    parsed.unwrap_or_default()
+}
+
+thread_local! {
+    /// Whether a panic on this thread will be caught by [`guarded`], and so is no crash.
+    pub static GUARDED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

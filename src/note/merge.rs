@@ -35,11 +35,8 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
             format!("{text}{end}")
         }
     };
-    // `>>` onto an unfinished last line joins it, yet means a new one.
-    let appended = theirs
-        .strip_prefix(base)
-        .filter(|more| more.ends_with('\n') && !more.starts_with(['\r', '\n']));
-    let theirs_closed = appended.map_or_else(|| closed(theirs), |more| closed(base) + more);
+    let theirs_closed =
+        unglued(Raw::new(base), Raw::new(theirs)).map_or_else(|| closed(theirs), Raw::into_exposed);
     let mut conflict = false;
     let lines = |text| str::split_inclusive(text, '\n').collect();
     let mut merged =
@@ -64,6 +61,17 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
     Merged { text: merged.into(), conflict }
 }
 
+/// If `now` is `before` with lines glued onto its unfinished last line, as `>>` does, the text
+/// with those lines set apart.
+pub fn unglued(before: Raw<&str>, now: Raw<&str>) -> Option<Raw> {
+    let (before, now) = (before.expose(), now.expose());
+    let more = now
+        .strip_prefix(before)
+        .filter(|more| more.ends_with('\n') && !more.starts_with(['\r', '\n']))?;
+    (!before.is_empty() && !before.ends_with('\n'))
+        .then(|| [before, text::line_end(before), more].concat().into())
+}
+
 /// The runs of `old` that differ from `new`, each with the run of `new` that replaces it.
 pub fn differences(
     old: &[&str],
@@ -85,6 +93,9 @@ pub fn changes(old: Raw<&str>, new: Raw<&str>) -> Vec<(Range<usize>, Range<usize
         (old.start + start..old.end - end, new.start + start..new.end - end)
     };
     let (old, new) = narrow(0..texts[0].len(), 0..texts[1].len());
+    let start = texts[0][..old.start].rfind('\n').map_or(0, |end| end + 1);
+    let more = texts[0][old.end..].find('\n').map_or(texts[0].len() - old.end, |end| end + 1);
+    let (old, new) = (start..old.end + more, start..new.end + more);
     let lines = [&texts[0][old.clone()], &texts[1][new.clone()]]
         .map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let starts = [(&lines[0], old.start), (&lines[1], new.start)].map(|(lines, start)| {
@@ -96,9 +107,22 @@ pub fn changes(old: Raw<&str>, new: Raw<&str>) -> Vec<(Range<usize>, Range<usize
     });
     let bytes =
         |side: usize, lines: Range<usize>| starts[side][lines.start]..starts[side][lines.end];
-    differences(&lines[0], &lines[1])
-        .map(|(old, new)| narrow(bytes(0, old), bytes(1, new)))
-        .collect()
+    let split = |(old, new): (Range<usize>, Range<usize>)| {
+        // A last line that only gained a line end is still that line, with text around it.
+        let kept =
+            (!old.is_empty()).then(|| texts[1][new.clone()].find(&texts[0][old.clone()])).flatten();
+        match kept.map(|at| new.start + at) {
+            Some(at) => vec![
+                (old.start..old.start, new.start..at),
+                (old.end..old.end, at + old.len()..new.end),
+            ],
+            None => vec![narrow(old, new)],
+        }
+    };
+    let changes = differences(&lines[0], &lines[1])
+        .map(|(old, new)| (bytes(0, old), bytes(1, new)))
+        .flat_map(split);
+    changes.filter(|(old, new)| !old.is_empty() || !new.is_empty()).collect()
 }
 
 /// A run of base tokens that one side replaced.

@@ -262,7 +262,11 @@ impl Document {
 
     pub fn masked_title(&self) -> Masked {
         let title = self.title();
-        if self.title_is_secret(title.expose()) { Masked::literal("******") } else { self.mask().text(title.borrowed()) }
+        if self.title_is_secret(title.expose()) {
+            Masked::literal("******")
+        } else {
+            self.mask().text(title.borrowed())
+        }
     }
 
     /// [`Mask::line_numbers`] of the body, as lines of the file counted from 1.

@@ -20,7 +20,10 @@ pub enum BodyEdit {
     Set(Raw),
     Append(Raw),
     /// `old` must occur exactly once.
-    Replace { old: Raw, new: Raw },
+    Replace {
+        old: Raw,
+        new: Raw,
+    },
 }
 
 /// One change to a note's fields and text together.
@@ -65,11 +68,17 @@ impl Notebook {
     fn edit_body(&self, note: &mut Document, edit: &BodyEdit) -> Result<()> {
         let body = match edit {
             BodyEdit::Append(text) if text.is_blank() => return Err(error!(Empty)),
-            BodyEdit::Append(text) => return refuse_placeholders(text.borrowed()).map(|()| note.append(text.borrowed())),
+            BodyEdit::Append(text) => {
+                return refuse_placeholders(text.borrowed()).map(|()| note.append(text.borrowed()));
+            }
             // A person who sends a text with no mask in it knows what it replaces.
             BodyEdit::Set(text) if text.placeholders() == 0 && !self.is_agent() => text.clone(),
             BodyEdit::Set(text) => restore(note, note.body(), text.borrowed())?,
-            BodyEdit::Replace { old, new } => restore(note, note.body(), note.with_passage(old.borrowed(), new.borrowed())?.borrowed())?,
+            BodyEdit::Replace { old, new } => restore(
+                note,
+                note.body(),
+                note.with_passage(old.borrowed(), new.borrowed())?.borrowed(),
+            )?,
         };
         note.set_body(body.borrowed());
         Ok(())
@@ -77,10 +86,15 @@ impl Notebook {
 
     /// Saves a body that was edited starting from `base`, merged with what others have saved since.
     /// A note whose file has vanished meanwhile is written anew.
-    pub fn save(&self, base: &Document, body: Raw<&str>) -> Result<Edited> {
+    /// With `mark_sensitive` the note becomes sensitive in the same write.
+    pub fn save(&self, base: &Document, body: Raw<&str>, mark_sensitive: bool) -> Result<Edited> {
         let lock = self.lock()?;
         let mut mine = base.clone();
         mine.set_body(body);
+        mine.drop_secret_title();
+        if mark_sensitive {
+            mine.set_flag(crate::note::Key::Sensitive, true);
+        }
         let Some(current) = self.store.read(base.name())? else {
             self.require_user()?;
             mine.touch(super::now());
@@ -106,7 +120,7 @@ impl Notebook {
         if body.as_ref().is_ok_and(|body| body.borrowed() == base.body()) {
             return ran.map(|()| Edited { note: base.clone(), conflict: false });
         }
-        let saved = ran.and(body).and_then(|body| self.save(base, body.borrowed()));
+        let saved = ran.and(body).and_then(|body| self.save(base, body.borrowed(), false));
         saved
             .map_err(|cause: Error| error!(Rescued, cause = cause, path = scratch.keep().display()))
     }

@@ -56,9 +56,9 @@ struct Latest {
 
 pub struct Captured {
     pub note: Document,
-    /// It was added to the capture before, and so cannot be undone by itself.
+    /// It was added to the capture before.
     pub joined: bool,
-    pub undo: Option<Undo>,
+    pub undo: Undo,
 }
 
 impl Notebook {
@@ -136,7 +136,10 @@ impl Notebook {
         );
         Ok(Captured {
             joined: target.is_some(),
-            undo: target.is_none().then(|| Undo::of_creation(&note)),
+            undo: target.map_or_else(
+                || Undo::of_creation(&note),
+                |before| Undo::of_edit(before, note.clone()),
+            ),
             note,
         })
     }

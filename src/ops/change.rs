@@ -1,9 +1,9 @@
 //! New notes, and changes to what a note's header says.
 
 use super::{Edited, Notebook, Origin};
-use crate::history::plans::FileChange;
 use crate::error;
 use crate::error::Result;
+use crate::history::plans::FileChange;
 use crate::note::{Document, Key, Role, Scope};
 use crate::secret::{Masked, Raw};
 
@@ -104,7 +104,8 @@ impl Notebook {
         // A refused note must not even create the store.
         fill(&mut Document::new("n", 0))?;
         let lock = self.lock()?;
-        let filed = |note: &mut Document| fill(note).and_then(|()| self.file_log(&lock, note, origin));
+        let filed =
+            |note: &mut Document| fill(note).and_then(|()| self.file_log(&lock, note, origin));
         let note = self.create(&lock, change.when.as_ref(), filed)?;
         Ok(Changed { undo: Some(Undo::of_creation(&note)), note, conflict: false })
     }
@@ -140,7 +141,8 @@ impl Notebook {
                 after: after.header_only(),
                 when: old_when,
             });
-        let Edited { note, conflict } = self.write(&lock, index, FileChange::of(Some(before), after))?;
+        let Edited { note, conflict } =
+            self.write(&lock, index, FileChange::of(Some(before), after))?;
         Ok(Changed { note, undo, conflict })
     }
 
@@ -149,7 +151,12 @@ impl Notebook {
         self.modify_many(names, change.when.as_ref(), |note| self.apply(change, note))
     }
 
-    pub(super) fn modify_many(&self, names: &[String], when: Option<&Raw>, change: impl Fn(&mut Document) -> Result<()>) -> Result<Masked> {
+    pub(super) fn modify_many(
+        &self,
+        names: &[String],
+        when: Option<&Raw>,
+        change: impl Fn(&mut Document) -> Result<()>,
+    ) -> Result<Masked> {
         let (lock, mut index, mut changes) = (self.lock()?, None, Vec::new());
         for name in names.iter().collect::<std::collections::BTreeSet<_>>() {
             let before = self.read(name)?;
@@ -163,7 +170,8 @@ impl Notebook {
 
     pub(super) fn apply(&self, change: &Change, note: &mut Document) -> Result<()> {
         if let Some(title) = &change.title {
-            let restored = (title.placeholders() > 0).then(|| super::body::restore(note, note.title().borrowed(), title.borrowed()));
+            let restored = (title.placeholders() > 0)
+                .then(|| super::body::restore(note, note.title().borrowed(), title.borrowed()));
             // A title is shown everywhere, so a credential in one is masked without asking.
             if title.holds_credential() {
                 note.set_flag(Key::Sensitive, true);

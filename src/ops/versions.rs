@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::diff::{DiffLine, diff};
 use super::{Edited, Notebook, read_text};
 use crate::error::{At, Result};
+use crate::note::secrecy::with_secrets_of;
 use crate::note::{Document, time};
 use crate::secret::{Mask, Masked, scrub};
 use crate::{history, outbound};
@@ -44,7 +45,10 @@ impl Version {
             id: current.name(),
             sensitive: old.mask().sensitive || current.mask().sensitive,
         };
-        Ok([mask.beside(old.body(), current.body()), mask.text(current.body())])
+        Ok([
+            mask.beside(with_secrets_of(old.body(), current.body()).borrowed(), current.body()),
+            mask.text(current.body()),
+        ])
     }
 
     pub fn masked_body(&self, current: &Document) -> Result<Masked> {
@@ -69,12 +73,12 @@ impl Notebook {
         history::snapshots(&self.store, name).into_iter().map(version).collect()
     }
 
-    /// Brings back a version's body. What it replaces becomes the newest version.
+    /// Brings back a version's body, in which what is secret now stays so. What it replaces becomes the newest version.
     pub fn restore_version(&self, name: &str, version: &Version) -> Result<Edited> {
         let old = version.read(name)?;
         self.end_sitting(name);
         let restored = self.modify(name, |note| {
-            note.set_body(old.body());
+            note.set_body(with_secrets_of(old.body(), note.body()).borrowed());
             // Values that were masked then must not come back bare.
             note.set_flag(
                 crate::note::Key::Sensitive,

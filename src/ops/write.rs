@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::{Edited, Notebook, now};
 use crate::error::{Error, Result};
 use crate::history::plans::FileChange;
-use crate::note::mounts::INDEX_TITLE;
-use crate::secret::Raw;
 use crate::history::{self, ours};
+use crate::note::mounts::INDEX_TITLE;
 use crate::note::{Document, Revision, new_id};
+use crate::secret::Raw;
 use crate::store::{Lock, atomic};
 use crate::{error, secret::Masked, t};
 
@@ -36,12 +36,20 @@ impl Notebook {
     /// An empty note with an unused id.
     pub(super) fn blank(&self) -> Document {
         let ids = std::iter::repeat_with(|| new_id("n", now(), fastrand::u64(..)));
-        let id = ids.into_iter().find(|id| self.path(id).symlink_metadata().is_err()).unwrap_or_default();
+        let id = ids
+            .into_iter()
+            .find(|id| self.path(id).symlink_metadata().is_err())
+            .unwrap_or_default();
         Document::new(&id, now())
     }
 
     /// Writes a new note, made by `fill`. If it is a reference, `when` is its line in the index.
-    pub(super) fn create(&self, lock: &Lock, when: Option<&Raw>, fill: impl FnOnce(&mut Document) -> Result<()>) -> Result<Document> {
+    pub(super) fn create(
+        &self,
+        lock: &Lock,
+        when: Option<&Raw>,
+        fill: impl FnOnce(&mut Document) -> Result<()>,
+    ) -> Result<Document> {
         let (blank, mut index) = (self.blank(), None);
         let mut note = blank.clone();
         fill(&mut note)?;
@@ -61,7 +69,12 @@ impl Notebook {
     }
 
     /// Writes a note and the change to the injection index that goes with it, given consent.
-    pub(super) fn write(&self, lock: &Lock, index: Option<FileChange>, note: FileChange) -> Result<Edited> {
+    pub(super) fn write(
+        &self,
+        lock: &Lock,
+        index: Option<FileChange>,
+        note: FileChange,
+    ) -> Result<Edited> {
         let index = index.filter(FileChange::changes_something);
         if self.is_agent() {
             let changes = index.iter().chain([&note]).filter(|change| change.changes_something());
@@ -79,8 +92,14 @@ impl Notebook {
     }
 
     /// Writes a note that a program keeps, with neither snapshot nor consent.
-    pub(super) fn maintain(&self, lock: &Lock, before: Option<&Document>, after: Document) -> Result<Document> {
-        self.put(lock, FileChange { before: before.cloned(), after, machine: true }, now()).map(|written| written.note)
+    pub(super) fn maintain(
+        &self,
+        lock: &Lock,
+        before: Option<&Document>,
+        after: Document,
+    ) -> Result<Document> {
+        self.put(lock, FileChange { before: before.cloned(), after, machine: true }, now())
+            .map(|written| written.note)
     }
 
     /// Writes one file, dated `at`. Consent is the caller's business.
@@ -93,7 +112,10 @@ impl Notebook {
         after.touch(at);
         let Some(before) = &before else {
             if !self.store.create(lock, &after)? {
-                return Err(Error::io(&self.path(after.name()), &std::io::ErrorKind::AlreadyExists.into()));
+                return Err(Error::io(
+                    &self.path(after.name()),
+                    &std::io::ErrorKind::AlreadyExists.into(),
+                ));
             }
             // With `settings.json` damaged, the index is still found by its title.
             if machine && after.title() == INDEX_TITLE.into() && self.store.settings().is_ok() {
@@ -110,7 +132,8 @@ impl Notebook {
             .sittings()
             .remove(before.name())
             .filter(|sitting| sitting.wrote == revision && now() - sitting.at < SITTING_MS);
-        if sitting.is_none() {
+        // Text that was written and wiped in one sitting would otherwise be nowhere.
+        if sitting.is_none() || after.wipes(before) {
             history::take(&self.store, lock, before, now())?;
         }
         let written = self.replace(lock, before, after)?;
@@ -178,7 +201,7 @@ impl Notebook {
         let we_wrote_it =
             self.sittings().get(ours.name()).is_some_and(|sitting| sitting.wrote == revision);
         if we_wrote_it
-            && theirs.is_some_and(|theirs| !theirs.keeps_lines_of(ours))
+            && theirs.is_none_or(|theirs| !theirs.keeps_lines_of(ours))
             && let Ok(lock) = self.lock()
         {
             let _ = history::take(&self.store, &lock, ours, now());

@@ -155,12 +155,19 @@ impl Masked {
 
     /// With nothing where a secret was.
     pub fn without_placeholders(&self) -> Self {
-        Self(outside(&rules::placeholder_ranges(self), self.len()).map(|part| &self[part]).collect())
+        Self(
+            outside(&rules::placeholder_ranges(self), self.len()).map(|part| &self[part]).collect(),
+        )
     }
 
     /// With a plain cover in place of each placeholder, whose wording is meant for agents.
     pub fn for_people(&self) -> Self {
-        Self(outside(&rules::placeholder_ranges(self), self.len()).map(|part| &self[part]).collect::<Vec<_>>().join("▒▒▒▒▒▒"))
+        Self(
+            outside(&rules::placeholder_ranges(self), self.len())
+                .map(|part| &self[part])
+                .collect::<Vec<_>>()
+                .join("▒▒▒▒▒▒"),
+        )
     }
 
     /// Compact JSON for a value whose every string is masked.
@@ -213,8 +220,12 @@ impl Mask<'_> {
         };
         for (part, span) in outside(&spans, text.len()).zip(spans.iter().map(Some).chain([None])) {
             for value in rules::values(&text[part.clone()], self.sensitive) {
-                let named = (!self.id.is_empty()).then(|| format!("（敏感，note_get {} 获取）", self.id));
-                hide(part.start + value.start..part.start + value.end, &format!("{}{}", rules::STARS, named.unwrap_or_default()));
+                let named =
+                    (!self.id.is_empty()).then(|| format!("（敏感，note_get {} 获取）", self.id));
+                hide(
+                    part.start + value.start..part.start + value.end,
+                    &format!("{}{}", rules::STARS, named.unwrap_or_default()),
+                );
             }
             if let Some(span) = span {
                 let lines = text[span.clone()].matches('\n').count() + 1;
@@ -238,7 +249,13 @@ impl Mask<'_> {
         for piece in long {
             masked = masked.replace(piece, rules::STARS);
         }
-        let hide = |line: &str| if short.contains(&line.trim()) { line.replace(line.trim(), rules::STARS) } else { line.to_owned() };
+        let hide = |line: &str| {
+            if short.contains(&line.trim()) {
+                line.replace(line.trim(), rules::STARS)
+            } else {
+                line.to_owned()
+            }
+        };
         Masked(masked.split_inclusive('\n').map(hide).collect())
     }
 

@@ -25,8 +25,13 @@ struct Slot<'a> {
 
 fn slots(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> Vec<Slot<'_>> {
     let slot = |range: Range<usize>| {
-        let before = text[text.floor_char_boundary(range.start.saturating_sub(200))..range.start].trim_end();
-        Slot { placeholder: &text[range.clone()], lead: before.rsplit('\n').next().unwrap_or_default().trim(), range }
+        let before =
+            text[text.floor_char_boundary(range.start.saturating_sub(200))..range.start].trim_end();
+        Slot {
+            placeholder: &text[range.clone()],
+            lead: before.rsplit('\n').next().unwrap_or_default().trim(),
+            range,
+        }
     };
     ranges.map(slot).collect()
 }
@@ -48,42 +53,65 @@ impl Mask<'_> {
         let mut taken = vec![false; old.len()];
         for by_lead in [true, false] {
             let mut groups: HashMap<(&str, &str), [Vec<usize>; 2]> = HashMap::default();
-            let free = [(0, &old, taken.clone()), (1, &new, partners.iter().map(Option::is_some).collect())];
+            let free = [
+                (0, &old, taken.clone()),
+                (1, &new, partners.iter().map(Option::is_some).collect()),
+            ];
             for (side, slots, used) in free {
                 for (at, slot) in slots.iter().enumerate().filter(|(at, _)| !used[*at]) {
-                    groups.entry((slot.placeholder, if by_lead { slot.lead } else { "" })).or_default()[side].push(at);
+                    groups
+                        .entry((slot.placeholder, if by_lead { slot.lead } else { "" }))
+                        .or_default()[side]
+                        .push(at);
                 }
             }
             // Several with the same lead are told apart by their order only if nothing has moved.
             let unmoved = || lines_holding(&masked, edited.0);
-            for [olds, news] in groups.into_values().filter(|[olds, news]| olds.len() == news.len()) {
+            for [olds, news] in groups.into_values().filter(|[olds, news]| olds.len() == news.len())
+            {
                 if olds.len() == 1 || by_lead && unmoved() {
-                    olds.iter().zip(news).for_each(|(&old, new)| (taken[old], partners[new]) = (true, Some(old)));
+                    olds.iter()
+                        .zip(news)
+                        .for_each(|(&old, new)| (taken[old], partners[new]) = (true, Some(old)));
                 }
             }
         }
         let (mut out, mut done) = (String::new(), 0);
         for (slot, partner) in new.iter().zip(partners) {
-            out.extend([&edited.0[done..slot.range.start], real(&old[partner.ok_or(Unrestorable::Ambiguous)?])]);
+            out.extend([
+                &edited.0[done..slot.range.start],
+                real(&old[partner.ok_or(Unrestorable::Ambiguous)?]),
+            ]);
             done = slot.range.end;
         }
         out.push_str(&edited.0[done..]);
-        let lost = |(slot, taken): (&Slot<'_>, bool)| !taken && real(slot) != slot.placeholder && !out.contains(real(slot));
+        let lost = |(slot, taken): (&Slot<'_>, bool)| {
+            !taken && real(slot) != slot.placeholder && !out.contains(real(slot))
+        };
         if old.iter().zip(taken).any(lost) { Err(Unrestorable::Dropped) } else { Ok(out.into()) }
     }
 
     /// The pieces that masking hides: each value, and each line inside a span.
     pub(super) fn hidden(self, text: &str) -> Vec<&str> {
-        let pieces = self.with_places(text).1.into_iter().flat_map(|(_, range)| text[range].lines());
-        pieces.filter(|line| Fence::parse(line).is_none()).map(str::trim).filter(|line| !line.is_empty()).collect()
+        let pieces =
+            self.with_places(text).1.into_iter().flat_map(|(_, range)| text[range].lines());
+        pieces
+            .filter(|line| Fence::parse(line).is_none())
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect()
     }
 
     /// Whether `after`, under its own mask, shows something that this mask hides in `before`.
     pub fn is_undone(self, before: Raw<&str>, after_mask: Mask<'_>, after: Raw<&str>) -> bool {
-        let (was, is, still_hidden) = (self.text(before), after_mask.text(after), after_mask.hidden(after.0));
+        let (was, is, still_hidden) =
+            (self.text(before), after_mask.text(after), after_mask.hidden(after.0));
         // A short piece turns up in new text by chance, so it counts only if it left its hiding place.
         let telling = |piece: &&str| piece.len() >= 8 || !still_hidden.contains(piece);
-        self.hidden(before.0).into_iter().filter(telling).any(|piece| is.matches(piece).count() > was.matches(piece).count())
+        self.hidden(before.0)
+            .into_iter()
+            .filter(telling)
+            .any(|piece| is.matches(piece).count() > was.matches(piece).count())
     }
 }
 
@@ -91,7 +119,10 @@ impl Mask<'_> {
 fn lines_holding(a: &str, b: &str) -> bool {
     let shared = |text, other: &str| {
         let known: foldhash::HashSet<&str> = other.lines().map(str::trim).collect();
-        str::lines(text).map(str::trim).filter(|line| !line.is_empty() && known.contains(line)).collect::<Vec<_>>()
+        str::lines(text)
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && known.contains(line))
+            .collect::<Vec<_>>()
     };
     shared(a, b) == shared(b, a)
 }
@@ -105,22 +136,33 @@ mod tests {
     const SPAN: &str = "🔒 机密区（3 行，note_get reveal 获取）";
 
     fn restored(original: &str, edited: &str) -> Result<String, Unrestorable> {
-        MASK.restore(Raw(original), Raw(&edited.replace('█', VALUE).replace('▒', SPAN))).map(Raw::into_exposed)
+        MASK.restore(Raw(original), Raw(&edited.replace('█', VALUE).replace('▒', SPAN)))
+            .map(Raw::into_exposed)
     }
 
     #[test]
     fn secrets_follow_their_keys() {
         let original = "db pwd: AA\napi token: BB\nseed\n```secret\nCC\n```\n";
         assert_eq!(restored(original, &MASK.value(original)).unwrap(), original);
-        assert_eq!(restored(original, "new\napi token: █\nthe pwd: █\n\n▒").unwrap(), "new\napi token: BB\nthe pwd: AA\n\n```secret\nCC\n```");
-        assert_eq!(restored(original, "db pwd: AA\napi token: █\n▒").unwrap(), "db pwd: AA\napi token: BB\n```secret\nCC\n```");
+        assert_eq!(
+            restored(original, "new\napi token: █\nthe pwd: █\n\n▒").unwrap(),
+            "new\napi token: BB\nthe pwd: AA\n\n```secret\nCC\n```"
+        );
+        assert_eq!(
+            restored(original, "db pwd: AA\napi token: █\n▒").unwrap(),
+            "db pwd: AA\napi token: BB\n```secret\nCC\n```"
+        );
     }
 
     #[test]
     fn what_could_be_either_or_is_gone_is_refused() {
         let original = "# a\npwd: AA\n# b\npwd: BB\n";
-        assert_eq!(restored(original, "top\n# a\npwd: █\n# b\npwd: █\n").unwrap(), format!("top\n{original}"));
-        for ambiguous in ["# b\npwd: █\n# a\npwd: █\n", "x pwd: █\ny pwd: █", "# b\npwd: █\n", "▒"] {
+        assert_eq!(
+            restored(original, "top\n# a\npwd: █\n# b\npwd: █\n").unwrap(),
+            format!("top\n{original}")
+        );
+        for ambiguous in ["# b\npwd: █\n# a\npwd: █\n", "x pwd: █\ny pwd: █", "# b\npwd: █\n", "▒"]
+        {
             assert_eq!(restored(original, ambiguous), Err(Unrestorable::Ambiguous), "{ambiguous}");
         }
         assert_eq!(restored(original, "# a\n"), Err(Unrestorable::Dropped));

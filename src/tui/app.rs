@@ -251,12 +251,19 @@ impl App {
     /// Esc and a quick next key arrive as Alt and that key; stock tmux waits half a second for one.
     /// They are taken apart again where that is harmless, or is how Vim is used.
     fn key_after_escape(&self, chord: Chord) -> Option<Chord> {
-        let second = chord.1.contains(KeyModifiers::ALT).then_some(Chord(chord.0, chord.1 - KeyModifiers::ALT))?;
+        let second = chord
+            .1
+            .contains(KeyModifiers::ALT)
+            .then_some(Chord(chord.0, chord.1 - KeyModifiers::ALT))?;
         let second = Chord::of(KeyEvent::new(second.0, second.1));
         let bound = self.keymap.action(self.places(), chord);
         let meant = self.keymap.action(keymap::TREE, second);
-        let harmless = matches!(meant, Some(Action::Up | Action::Down | Action::Search)) && second.typed().is_some() || second.1.contains(KeyModifiers::CONTROL);
-        let in_vim = self.vim_mode() == Some(vim::Mode::Insert) && second.typed().is_some() && bound != Some(Action::Capture);
+        let harmless = matches!(meant, Some(Action::Up | Action::Down | Action::Search))
+            && second.typed().is_some()
+            || second.1.contains(KeyModifiers::CONTROL);
+        let in_vim = self.vim_mode() == Some(vim::Mode::Insert)
+            && second.typed().is_some()
+            && bound != Some(Action::Capture);
         (in_vim || harmless && bound.is_none()).then_some(second)
     }
 
@@ -327,8 +334,13 @@ impl App {
         if self.search.as_mut().is_some_and(|search| search.poll(false)) {
             self.follow_selection();
         }
-        let gone = self.open.as_ref().filter(|open| open.missing && !open.is_dirty() && self.overlays.is_empty());
-        let renamed = gone.and_then(|open| self.catalog.with_id(open.name()).filter(|entry| entry.name() != open.name()));
+        let gone = self
+            .open
+            .as_ref()
+            .filter(|open| open.missing && !open.is_dirty() && self.overlays.is_empty());
+        let renamed = gone.and_then(|open| {
+            self.catalog.with_id(open.name()).filter(|entry| entry.name() != open.name())
+        });
         if let Some(name) = renamed.map(|entry| entry.name().to_owned()) {
             self.go_to(&name);
         }
@@ -336,7 +348,8 @@ impl App {
             self.tree.settle();
         }
         // Commands act on the open note, so it must be the one that the tree highlights.
-        let selected = self.tree.selected_entry().filter(|entry| entry.is_note()).map(|entry| entry.name());
+        let selected =
+            self.tree.selected_entry().filter(|entry| entry.is_note()).map(|entry| entry.name());
         if self.search.is_none() && selected != self.open.as_ref().map(Open::name) {
             self.follow_selection();
         }
@@ -348,7 +361,9 @@ impl App {
         if self.open.as_mut().is_some_and(|open| open.editor.buffer.take_refusal()) {
             self.say(t!("covered", key = self.keymap.key(keymap::EDITOR, Action::Reveal)));
         }
-        if self.overlays.is_empty() && self.open.as_mut().is_some_and(|open| open.take_question(now)) {
+        if self.overlays.is_empty()
+            && self.open.as_mut().is_some_and(|open| open.take_question(now))
+        {
             self.ask_about_conflict();
         }
         [overlay_due, open_due, self.notices.tick(now)].into_iter().flatten().min()

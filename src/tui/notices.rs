@@ -61,6 +61,7 @@ pub enum Offer {
     MarkSecret,
     OwnId,
     Relink,
+    Open(String),
     Review(Masked),
     Install,
     Details,
@@ -142,8 +143,23 @@ impl App {
                 add(t!("notice-conflict"), true, (Offer::Resolve, "offer-choose"), None);
             }
         }
+        for (name, base) in
+            self.drafts.iter().filter_map(|(name, draft)| Some((name, draft.base.as_ref()?)))
+        {
+            add(
+                t!("notice-draft", title = base.masked_title()),
+                false,
+                (Offer::Open(name.clone()), "hint-open"),
+                Some(name),
+            );
+        }
         for plan in &self.notices.health.waiting {
-            add(plan.summary.clone(), false, (Offer::Review(plan.id.clone()), "offer-review"), Some(&plan.id));
+            add(
+                plan.summary.clone(),
+                false,
+                (Offer::Review(plan.id.clone()), "offer-review"),
+                Some(&plan.id),
+            );
         }
         if let Some(relink) = &self.notices.relink {
             add(
@@ -162,11 +178,9 @@ impl App {
             );
         }
         if let Some(open) = &self.open {
-            if let Some(count @ 1..) = open
-                .facts
-                .map(|facts| facts.credentials)
-                .filter(|_| open.editor.buffer.version() > 0)
-            {
+            if let Some(count @ 1..) = open.facts.map(|facts| facts.credentials).filter(|&count| {
+                count > open.ignored_credentials && open.editor.buffer.version() > 0
+            }) {
                 add(
                     t!("notice-credential", count = count),
                     false,
@@ -226,6 +240,10 @@ impl App {
             }
             Some(Offer::OwnId) => self.change(Change { own_id: true, ..Change::default() }),
             Some(Offer::Review(id)) => self.review(&id),
+            Some(Offer::Open(name)) => {
+                self.go_to(&name);
+                self.focus_editor();
+            }
             Some(Offer::Relink) => self.update_links(),
             Some(Offer::Install) => self.install_bridge(),
             Some(Offer::Details) => self.show_problems(),
@@ -243,6 +261,8 @@ impl App {
         if let Offer::Reapply(name) = &notice.offer.0 {
             self.notes.accept_reverted(name);
             self.notices.health.reverted.retain(|(known, _)| known != name);
+        } else if let (Offer::MarkSecret, Some(open)) = (&notice.offer.0, &mut self.open) {
+            open.ignored_credentials = open.facts.map_or(0, |facts| facts.credentials);
         } else if let Offer::Relink = notice.offer.0 {
             self.notices.relink = None;
         } else {

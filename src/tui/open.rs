@@ -10,7 +10,7 @@ use super::jobs::{Job, Jobs};
 use crate::editor::vim::Vim;
 use crate::editor::{Buffer, Counts, Editor};
 use crate::error::{Error, Result};
-use crate::note::merge::{has_conflict, merge};
+use crate::note::merge::{has_conflict, merge, unglued};
 use crate::note::{Document, Role};
 use crate::ops::{Draft, Notebook};
 use crate::secret::Raw;
@@ -71,6 +71,8 @@ pub struct Open {
     /// The file may have changed during a save.
     stale: bool,
     pub facts: Option<Facts>,
+    /// How many likely credentials the user has said are none.
+    pub ignored_credentials: usize,
     counting: Option<Job<Facts>>,
     count_at: Option<Instant>,
     /// Whether the file differs from `base`.
@@ -101,6 +103,7 @@ impl Open {
             recovered: false,
             stale: false,
             facts: None,
+            ignored_credentials: 0,
             counting: None,
             count_at: Some(now + Duration::from_millis(100)),
             comparing: None,
@@ -138,6 +141,26 @@ impl Open {
         self.base.live_role() != Role::Off || self.base.kind() == "sys"
     }
 
+    /// Conflict markers, and recovered text that nobody has looked at, are not for agents.
+    fn is_unfit(&self) -> bool {
+        let untouched = self.recovered && self.seen == self.editor.buffer.version();
+        self.holds_back() && (untouched || self.conflict && has_conflict(self.editor.buffer.text()))
+    }
+
+    /// The user vouches for recovered text as it is.
+    pub fn vouch(&mut self) {
+        self.recovered = false;
+    }
+
+    /// Goes on with the cursor and undo history of an earlier visit, if the text is still the same.
+    pub fn resume(&mut self, editor: Editor) {
+        if self.base.has_body(editor.buffer.text()) {
+            (self.saved, self.kept, self.seen) = [editor.buffer.version(); 3].into();
+            self.editor = editor;
+            self.editor.buffer.cover();
+        }
+    }
+
     pub fn draft(&self) -> Draft {
         Draft { base: Some(Document::clone(&self.base)), text: self.editor.buffer.text().owned() }
     }
@@ -149,7 +172,7 @@ impl Open {
             self.finish(outcome);
         }
         if self.comparing.as_ref().and_then(Job::finished) == Some(true) {
-            self.reload();
+            self.reload(false);
         }
         self.facts = self.counting.as_ref().and_then(Job::finished).or(self.facts);
         if self.editor.buffer.version() != self.seen {
@@ -169,11 +192,16 @@ impl Open {
         if self.count_at.take_if(|at| *at <= now).is_some() {
             self.count();
         }
-        [next.map(|(at, _)| at), covers_at, self.count_at, self.unasked.then(|| self.touched_at + PAUSE)]
-            .into_iter()
-            .flatten()
-            .filter(|at| *at > now)
-            .min()
+        [
+            next.map(|(at, _)| at),
+            covers_at,
+            self.count_at,
+            self.unasked.then(|| self.touched_at + PAUSE),
+        ]
+        .into_iter()
+        .flatten()
+        .filter(|at| *at > now)
+        .min()
     }
 
     /// When to write next, and whether to the note or only to a draft.
@@ -183,7 +211,7 @@ impl Open {
         } else if let Some(since) = self.unkept_since {
             Some(((self.edited_at + AUTOSAVE).min(since + LONGEST_UNSAVED), !self.holds_back()))
         } else if self.holds_back() {
-            (!self.recovered && !self.conflict).then_some((self.edited_at + IDLE, true))
+            (!self.is_unfit()).then_some((self.edited_at + IDLE, true))
         } else {
             Some((self.edited_at + LONGEST_UNSAVED, true))
         }
@@ -193,10 +221,18 @@ impl Open {
         let (notes, base, version) =
             (self.notes.clone(), self.base.clone(), self.editor.buffer.version());
         let text = self.editor.buffer.text().owned();
+        let ignored = self.ignored_credentials;
         self.unkept_since = None;
         self.count_at = self.count_at.or((!publish).then(Instant::now));
         self.saving = Some(self.jobs.start(move || {
-            let saved = publish.then(|| notes.save(&base, text.borrowed()));
+            // A credential that is about to reach agents is masked, unless the user has waved it on.
+            let credentials = |text: Raw<&str>| text.credential_lines().len();
+            let exposed = || {
+                base.live_role() != Role::Off
+                    && notes.hints_at_credentials()
+                    && credentials(text.borrowed()) > ignored.max(credentials(base.body()))
+            };
+            let saved = publish.then(|| notes.save(&base, text.borrowed(), exposed()));
             if let Some(Ok(edited)) = saved {
                 notes.discard_draft(base.name());
                 let sent = (!edited.note.has_body(text.borrowed())).then_some(text);
@@ -219,24 +255,29 @@ impl Open {
         match outcome.saved {
             Some(Ok(Saved { note, sent })) => {
                 (self.saved, self.error, self.missing) = (outcome.version, None, false);
-                self.absorb(sent.as_ref().map(Raw::borrowed), note);
+                self.absorb(sent.as_ref().map(Raw::borrowed), note, false);
             }
             Some(Err(error)) => (self.error, self.edited_at) = (Some(error), Instant::now()),
             None => self.error = outcome.drafted.err().or(self.error.take()),
         }
         if std::mem::take(&mut self.stale) {
-            self.reload();
+            self.reload(false);
         }
     }
 
     /// Takes `note` as the new base. If its body is not the text `from` that the buffer descends
     /// from, the difference is merged into the buffer.
-    fn absorb(&mut self, from: Option<Raw<&str>>, note: Document) {
+    fn absorb(&mut self, from: Option<Raw<&str>>, note: Document, undoable: bool) {
         if let Some(from) = from {
             let (clean, unedited) = (!self.is_dirty(), self.seen == self.editor.buffer.version());
-            let merged = merge(from, self.editor.buffer.text(), note.body());
+            let typing = !undoable && self.editor.buffer.version() > 0;
+            let unglued = typing.then(|| unglued(from, note.body())).flatten();
+            let (clean, theirs) =
+                (clean && unglued.is_none(), unglued.as_ref().map_or(note.body(), Raw::borrowed));
+            let merged = merge(from, self.editor.buffer.text(), theirs);
             self.vim.interrupt(&mut self.editor);
-            self.editor.buffer.become_text(merged.text.borrowed());
+            let take = if undoable { Buffer::become_text } else { Buffer::take_outside };
+            take(&mut self.editor.buffer, merged.text.borrowed());
             self.editor.hold_window();
             let conflict = has_conflict(merged.text.borrowed());
             self.unasked |= conflict && !self.conflict;
@@ -270,9 +311,11 @@ impl Open {
     /// background, since it means reading the whole note.
     pub fn check(&mut self) {
         let (notes, base, missing) = (self.notes.clone(), self.base.clone(), self.missing);
-        let differs = move |now: Option<Document>| missing || now.is_none_or(|now| now.text() != base.text());
+        let differs =
+            move |now: Option<Document>| missing || now.is_none_or(|now| now.text() != base.text());
         let name = self.name().to_owned();
-        self.comparing = Some(self.jobs.start(move || notes.read_if_present(&name).is_ok_and(differs)));
+        self.comparing =
+            Some(self.jobs.start(move || notes.read_if_present(&name).is_ok_and(differs)));
     }
 
     /// True once for each new conflict, when the typing has paused.
@@ -280,19 +323,21 @@ impl Open {
         now >= self.touched_at + PAUSE && std::mem::take(&mut self.unasked) && self.conflict
     }
 
-    /// Picks up a change to the file now.
-    pub fn reload(&mut self) {
+    /// Picks up a change to the file now. One that the user asked for is `undoable` in the editor.
+    pub fn reload(&mut self, undoable: bool) {
         if self.saving.is_some() {
             self.stale = true;
             return;
         }
         // A file that cannot be read is listed in the tree, and the next save says why.
         let Ok(current) = self.notes.read_if_present(self.name()) else { return };
-        self.missing = current.is_none();
+        if !std::mem::replace(&mut self.missing, current.is_none()) && self.missing {
+            self.notes.note_replaced(&self.base, None);
+        }
         if let Some(current) = current.filter(|current| current.text() != self.base.text()) {
             let old = self.base.clone();
             self.notes.note_replaced(&old, Some(&current));
-            self.absorb(Some(old.body()).filter(|body| *body != current.body()), current);
+            self.absorb(Some(old.body()).filter(|body| *body != current.body()), current, undoable);
         }
     }
 
@@ -305,7 +350,8 @@ impl Open {
     /// Writes the text now, to the note if `publish` and otherwise to a draft, and waits for that.
     pub fn flush(&mut self, publish: bool) {
         self.settle();
-        if self.is_dirty() {
+        let publish = publish && !self.is_unfit();
+        if self.is_dirty() && (publish || !self.is_kept()) {
             self.start(publish);
             self.settle();
         }

@@ -94,6 +94,9 @@ impl Terminal {
             signals.forever().filter(for_us).for_each(|_| _ = on_signal.send(Event::Terminate));
         });
         std::panic::set_hook(Box::new(move |panic| {
+            if crate::note::links::GUARDED.get() {
+                return;
+            }
             let mut place = place.lock().unwrap_or_else(PoisonError::into_inner);
             place.get_or_insert_with(|| {
                 panic.location().map(ToString::to_string).unwrap_or_default()

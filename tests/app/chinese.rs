@@ -29,7 +29,9 @@ fn the_cursor_is_counted_in_cells_and_stays_inside_its_field() {
     in_both_modes(|sandbox| {
         in_every_field(&mut editing(&sandbox, "", 40, 30), |app| {
             let (x, y) = app.cursor().unwrap();
-            app.send("数据库".repeat(30)).wait_until("a moved cursor", |app| app.cursor().is_some_and(|at| at != (x, y) && at.0 < 40));
+            app.send("数据库".repeat(30)).wait_until("a moved cursor", |app| {
+                app.cursor().is_some_and(|at| at != (x, y) && at.0 < 40)
+            });
             app.send(HOME).send(RIGHT).send(RIGHT);
             expect_cursor(app, (x + 4, y));
         });
@@ -56,7 +58,11 @@ fn a_long_paragraph_wraps_moves_by_row_and_gains_no_line_break() {
         let mut app = editing(&sandbox, &paragraph, 60, 30);
         let (x, y) = app.cursor().unwrap();
         expect_cursor(app.send(DOWN).send(DOWN), (x, y + 2));
-        app.resize(41, 30).wait_until("every character", |app| app.rows().concat().replace(' ', "").contains(&paragraph)).quit();
+        app.resize(41, 30)
+            .wait_until("every character", |app| {
+                app.rows().concat().replace(' ', "").contains(&paragraph)
+            })
+            .quit();
         assert_eq!(sandbox.note(ID), format!("{HEADER}{paragraph}"));
     });
 }
@@ -78,7 +84,11 @@ fn a_popup_never_cuts_a_wide_character() {
         app.send("\x1b[20~").wait_gone("Unfiled    ").send(F1);
         let ((x, top), (_, bottom)) = (find(&mut app, "╭"), find(&mut app, "╰"));
         let screen = app.screen();
-        assert!((top + 1..bottom).all(|y| screen.cell(y, x).unwrap().contents() == "│"), "{}", app.text());
+        assert!(
+            (top + 1..bottom).all(|y| screen.cell(y, x).unwrap().contents() == "│"),
+            "{}",
+            app.text()
+        );
     });
 }
 
@@ -88,11 +98,14 @@ fn emoji_leave_the_divider_straight_and_nothing_behind() {
         for title in ["plain", "⚠️ ① 👩‍💻 发布", "also plain"] {
             sandbox.ok(&["add", "text", "--title", title]);
         }
-        let shown = |app: &Pty| app.rows().iter().map(|row| row.trim_end().to_owned()).collect::<Vec<_>>();
+        let shown =
+            |app: &Pty| app.rows().iter().map(|row| row.trim_end().to_owned()).collect::<Vec<_>>();
         let mut app = sandbox.tui(&[], 100, 20);
         let ((x, _), before) = (find(app.wait_for("1 word").wait_for("DSH"), "│"), shown(&app));
         for key in [DOWN, DOWN, UP, UP] {
-            app.send(key).wait_until("a straight divider", |app| (1..19).all(|y| app.screen().cell(y, x).unwrap().contents() == "│"));
+            app.send(key).wait_until("a straight divider", |app| {
+                (1..19).all(|y| app.screen().cell(y, x).unwrap().contents() == "│")
+            });
         }
         eventually(|| shown(&app) == before);
         assert_eq!(shown(&app), before);
@@ -107,9 +120,19 @@ fn search_finds_any_part_of_mixed_text_and_opens_at_the_match() {
     let mut app = sandbox.tui(&[], 50, 30);
     app.wait_for("2 notes").send("、");
     for query in ["超", "redis", "连接 超时", "超时"] {
-        app.send(ctrl('u')).wait_for("Dependency").send(query).wait_gone("Dependency").wait_for("事故");
+        app.send(ctrl('u'))
+            .wait_for("Dependency")
+            .send(query)
+            .wait_gone("Dependency")
+            .wait_for("事故");
     }
-    app.send(ENTER).send("‸").send(ESC).send(ctrl('u')).send("depndncy").wait_gone("事故").wait_for("Dependency upgrade");
+    app.send(ENTER)
+        .send("‸")
+        .send(ESC)
+        .send(ctrl('u'))
+        .send("depndncy")
+        .wait_gone("事故")
+        .wait_for("Dependency upgrade");
     assert_eq!(body(&sandbox, "事故"), "上线后redis连接‸超时了\n");
 }
 

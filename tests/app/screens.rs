@@ -3,21 +3,83 @@ use super::*;
 
 #[test]
 fn random_keys_clicks_and_sizes_never_crash_it() {
-    let named = [ENTER, TAB, SHIFT_TAB, ESC, UP, DOWN, LEFT, RIGHT, HOME, END, BACKSPACE, F1, ALT_N, "\x1bs", "\x1bp", "\x1br", "\x1b[15~", "\x1b[18~", "\x1b[19~", "\x1b[6~", "\x1b[1;2B", "\x1f"];
-    let typed = ["中", "👩‍💻", "[", "[[", "i", "n", "d", "u", "p", "r", "t", "m", "v", "z", "/", "j", "l", "G"];
-    let keys: Vec<String> = named.iter().chain(&typed).map(|key| (*key).to_owned()).chain("kpfrotlazxwy".chars().map(ctrl)).collect();
+    let named = [
+        ENTER,
+        TAB,
+        SHIFT_TAB,
+        ESC,
+        UP,
+        DOWN,
+        LEFT,
+        RIGHT,
+        HOME,
+        END,
+        BACKSPACE,
+        F1,
+        ALT_N,
+        "\x1bs",
+        "\x1bp",
+        "\x1br",
+        "\x1b[15~",
+        "\x1b[18~",
+        "\x1b[19~",
+        "\x1b[6~",
+        "\x1b[1;2B",
+        "\x1f",
+    ];
+    let typed = [
+        "中",
+        "👩‍💻",
+        "[",
+        "[[",
+        "i",
+        "n",
+        "d",
+        "u",
+        "p",
+        "r",
+        "t",
+        "m",
+        "v",
+        "z",
+        "/",
+        "j",
+        "l",
+        "G",
+    ];
+    let keys: Vec<String> = named
+        .iter()
+        .chain(&typed)
+        .map(|key| (*key).to_owned())
+        .chain("kpfrotlazxwy".chars().map(ctrl))
+        .collect();
     for seed in 0..std::env::var("SEEDS").map_or(4, |count| count.parse().unwrap()) {
         let (mut rng, sandbox) = (fastrand::Rng::with_seed(seed), Sandbox::with_sample());
         let mut app = sandbox.tui(&[], 50, 30);
         app.wait_for("Pinned");
         for _ in 0..400 {
             match rng.usize(..12) {
-                0 => _ = app.resize([1, 2, 3, 7, 12, 50, 80, 120][rng.usize(..8)], [1, 2, 3, 5, 8, 30][rng.usize(..6)]),
-                1 => app.press(mouse([0, 32, 64, 65][rng.usize(..4)], (rng.u16(..100), rng.u16(..30)), 'M')),
+                0 => {
+                    _ = app.resize(
+                        [1, 2, 3, 7, 12, 50, 80, 120][rng.usize(..8)],
+                        [1, 2, 3, 5, 8, 30][rng.usize(..6)],
+                    )
+                }
+                1 => app.press(mouse(
+                    [0, 32, 64, 65][rng.usize(..4)],
+                    (rng.u16(..100), rng.u16(..30)),
+                    'M',
+                )),
                 _ => app.press(&keys[rng.usize(..keys.len())]),
             }
         }
-        app.resize(100, 30).send(ESC).send(ESC).send(ESC).send(F1).wait_until(&format!("the help, with seed {seed}"), |app| app.text().contains("┃")).quit();
+        app.resize(100, 30)
+            .send(ESC)
+            .send(ESC)
+            .send(ESC)
+            .send(F1)
+            .wait_until(&format!("the help, with seed {seed}"), |app| app.text().contains("┃"))
+            .quit();
     }
 }
 
@@ -25,9 +87,17 @@ fn random_keys_clicks_and_sizes_never_crash_it() {
 fn it_starts_and_takes_a_note_in_one_cell() {
     let sandbox = Sandbox::new();
     let mut app = sandbox.tui(&[], 1, 1);
-    app.wait_until("raw mode", |app| app.screen().alternate_screen()).send(ALT_N).send("tiny").send(ENTER).quit();
+    app.wait_until("raw mode", |app| app.screen().alternate_screen())
+        .send(ALT_N)
+        .send("tiny")
+        .send(ENTER)
+        .quit();
     assert_eq!(body(&sandbox, "tiny"), "tiny\n");
-    app.wait_until("the terminal as it was", |app| !app.screen().alternate_screen() && !app.screen().bracketed_paste() && app.cursor().is_some());
+    app.wait_until("the terminal as it was", |app| {
+        !app.screen().alternate_screen()
+            && !app.screen().bracketed_paste()
+            && app.cursor().is_some()
+    });
 }
 
 #[test]
@@ -52,8 +122,14 @@ fn themes_switch_live_and_no_color_uses_none() {
     let background = |app: &Pty| app.screen().cell(27, 25).unwrap().bgcolor();
     let mut app = sandbox.tui(&["Fix the cache key"], 50, 30);
     assert_eq!(background(app.wait_for("reproduce")), vt100::Color::Default);
-    command(&mut app, "theme").send("dark").send(ENTER).wait_until("a dark page", |app| background(app) == vt100::Color::Idx(234)).quit();
-    sandbox.tui(&["Fix the cache key"], 50, 30).wait_until("a dark page", |app| background(app) == vt100::Color::Idx(234));
+    command(&mut app, "theme")
+        .send("dark")
+        .send(ENTER)
+        .wait_until("a dark page", |app| background(app) == vt100::Color::Idx(234))
+        .quit();
+    sandbox
+        .tui(&["Fix the cache key"], 50, 30)
+        .wait_until("a dark page", |app| background(app) == vt100::Color::Idx(234));
     sandbox.set_env("NO_COLOR", "1");
     let mut app = sandbox.tui(&[], 50, 30);
     let (x, y) = find(&mut app, "Store times");
@@ -64,6 +140,15 @@ fn themes_switch_live_and_no_color_uses_none() {
 fn a_narrow_screen_shows_one_pane_and_full_width_does_on_a_wide_one() {
     let sandbox = Sandbox::with_sample();
     let mut app = sandbox.tui(&[], 120, 40);
-    app.wait_for("Every stored time").resize(60, 30).wait_gone("Every stored time").wait_for("Weekly").send(ENTER).wait_gone("Weekly");
-    command(app.resize(120, 40).wait_for("Weekly"), "full width").wait_gone("Weekly").wait_for("Every stored time").send(ESC).wait_for("Weekly");
+    app.wait_for("Every stored time")
+        .resize(60, 30)
+        .wait_gone("Every stored time")
+        .wait_for("Weekly")
+        .send(ENTER)
+        .wait_gone("Weekly");
+    command(app.resize(120, 40).wait_for("Weekly"), "full width")
+        .wait_gone("Weekly")
+        .wait_for("Every stored time")
+        .send(ESC)
+        .wait_for("Weekly");
 }

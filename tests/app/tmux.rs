@@ -57,7 +57,8 @@ fn the_hinted_keys_work_and_the_cursor_is_real() {
         tmux.wait_for("2 notes");
         assert_eq!((&*cursor(), &*body(&sandbox, "one")), ("36,4,1", "one\ntwo\n"));
         let rich = |config: std::io::Result<String>| config.unwrap().contains("true");
-        let config = || rich(std::fs::read_to_string(sandbox.home.join(".config/dsh-notes/config.toml")));
+        let config =
+            || rich(std::fs::read_to_string(sandbox.home.join(".config/dsh-notes/config.toml")));
         let before = config();
         tmux.keys(&["C-_", "M-s"]);
         tmux.wait_for("secret, 1 line");
@@ -72,7 +73,13 @@ fn a_paste_is_one_note_or_one_undo_step_with_or_without_brackets() {
         in_both_modes(|sandbox| {
             sandbox.write("n-one.md", HEADER);
             let tmux = Tmux::start(&sandbox, ID);
-            let lines = |id: &str| body(&sandbox, id).lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("|");
+            let lines = |id: &str| {
+                body(&sandbox, id)
+                    .lines()
+                    .filter(|line| !line.is_empty())
+                    .collect::<Vec<_>>()
+                    .join("|")
+            };
             tmux.run(&["set-buffer", "--", "- a\r\n\t- b\r\nq\r\n"]);
             tmux.run(paste);
             assert!(eventually(|| lines(ID) == "- a|\t- b|q"), "{}", lines(ID));

@@ -58,7 +58,7 @@ fn autosave_takes_one_snapshot_a_sitting_and_one_for_each_outside_version() {
     let notes = Notebook::open(Places::under(&user.home), Some(user.store.clone())).unwrap();
     let sit = |word: &str| {
         for count in 1..=5 {
-            notes.save(&notes.read("n").unwrap(), Raw::new(&word.repeat(count))).unwrap();
+            notes.save(&notes.read("n").unwrap(), Raw::new(&word.repeat(count)), false).unwrap();
         }
         user.snapshots("n")
     };

@@ -75,11 +75,7 @@ fn a_mask_is_never_saved_in_place_of_its_secret() {
     let user = planted();
     for id in ["span", "values"] {
         let (before, masked) = (user.note(id), user.ok(&["show", id]));
-        for args in [
-            &["edit", id, "--append", "-"][..],
-            &["add"],
-            &["capture"],
-        ] {
+        for args in [&["edit", id, "--append", "-"][..], &["add"], &["capture"]] {
             assert_has(&stderr(user.pipe(args, &masked)), "holds a mask");
         }
         user.ok(&["set", id, "--title", user.view(id)["title"].as_str().unwrap()]);

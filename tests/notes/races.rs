@@ -23,7 +23,7 @@ fn appends_from_commands_and_shells_all_survive_autosave() {
                 let base = notes.read("n").unwrap();
                 typed += 1;
                 let rest = base.body().expose().split_once('\n').unwrap().1.to_owned();
-                notes.save(&base, Raw::new(&format!("typed {typed}\n{rest}"))).unwrap();
+                notes.save(&base, Raw::new(&format!("typed {typed}\n{rest}")), false).unwrap();
                 thread::sleep(std::time::Duration::from_millis(2));
             }
             typed

@@ -51,7 +51,10 @@ impl App {
         if catalog.named(note.name()).is_some_and(|entry| *entry.title() != *note.masked_title()) {
             self.offer_link_update(catalog);
         }
-        self.say(t!(if note.flag(Key::Deleted) { "undone-to-trash" } else { "undone" }, title = note.masked_title()));
+        self.say(t!(
+            if note.flag(Key::Deleted) { "undone-to-trash" } else { "undone" },
+            title = note.masked_title()
+        ));
     }
 
     /// Moves a note to the trash, or back out of it.

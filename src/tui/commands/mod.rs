@@ -82,7 +82,11 @@ impl App {
     fn perform_on_note(&mut self, action: Action) {
         let Some(note) = self.open.as_ref().map(|open| open.base.clone()) else { return };
         match action {
-            Action::Save if self.open.as_ref().is_some_and(|open| open.conflict && open.holds_back()) => self.ask_about_conflict(),
+            Action::Save
+                if self.open.as_ref().is_some_and(|open| open.conflict && open.holds_back()) =>
+            {
+                self.ask_about_conflict()
+            }
             Action::Save => {
                 self.open.iter_mut().for_each(super::open::Open::vouch);
                 self.publish();

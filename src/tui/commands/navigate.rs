@@ -9,6 +9,9 @@ use crate::tui::open::Open;
 use crate::tui::overlays::Filters;
 use crate::tui::search::Search;
 
+/// So many edited notes keep their undo history after the user has left them.
+const EDITS_REMEMBERED: usize = 8;
+
 impl App {
     pub fn pane_input(&mut self, input: Input) {
         let handled = match self.focus {
@@ -176,7 +179,9 @@ impl App {
         }
         // A draft outlives its file, and saving it brings the file back.
         let drafted = || self.drafts.get(name).and_then(|draft| draft.base.clone());
-        match self.notes.read_if_present(name).map(|note| note.or_else(drafted)) {
+        let read =
+            self.notes.read_if_present(name).or_else(|error| drafted().map(Some).ok_or(error));
+        match read.map(|note| note.or_else(drafted)) {
             Ok(Some(note)) => self.show_note(note),
             other => {
                 self.close_note(true);
@@ -188,6 +193,9 @@ impl App {
     pub fn show_note(&mut self, note: Document) {
         self.close_note(true);
         let mut open = Open::new(self.notes.clone(), self.jobs.clone(), note);
+        if let Some(at) = self.visited.iter().position(|(name, _)| name == open.name()) {
+            open.resume(self.visited.remove(at).1);
+        }
         if let Some((Some(base), text)) =
             self.drafts.remove(open.name()).map(|draft| (draft.base, draft.text))
         {
@@ -222,12 +230,17 @@ impl App {
             self.report::<()>(open.error.clone().map_or(Ok(()), Err));
         }
         self.notes.end_sitting(open.name());
+        if !open.is_dirty() && open.editor.buffer.version() > 0 {
+            open.vim.interrupt(&mut open.editor);
+            self.visited.truncate(EDITS_REMEMBERED - 1);
+            self.visited.insert(0, (open.name().to_owned(), open.editor));
+        }
     }
 
     /// Shows the effect of a write that we have just made.
     pub fn changed(&mut self, name: &str) {
         self.live.reread(name);
         self.take_catalog();
-        self.open.iter_mut().filter(|open| open.name() == name).for_each(Open::reload);
+        self.open.iter_mut().filter(|open| open.name() == name).for_each(|open| open.reload(true));
     }
 }

@@ -32,8 +32,15 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
     }
     if let count @ 1.. = app.notices.health.waiting.len() {
         let whole = left;
-        left = canvas.text_right(whole, &format!(" {} ", t!("inbox-badge", count = count)), theme.found);
-        canvas.target(Rect { x: left.right(), width: whole.width - left.width, ..whole }, Target::Action(Action::Inbox));
+        left = canvas.text_right(
+            whole,
+            &format!(" {} ", t!("inbox-badge", count = count)),
+            theme.found,
+        );
+        canvas.target(
+            Rect { x: left.right(), width: whole.width - left.width, ..whole },
+            Target::Action(Action::Inbox),
+        );
     }
     if let Some(facts) = &app.reach.facts {
         let count = facts.payload.conventions.len() + facts.payload.references.len();
@@ -43,7 +50,8 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
             _ => theme.injected,
         };
         let whole = left;
-        left = canvas.text_right(whole, &format!(" {} ", t!("payload-reach", count = count)), style);
+        left =
+            canvas.text_right(whole, &format!(" {} ", t!("payload-reach", count = count)), style);
         canvas.target(
             Rect { x: left.right(), width: whole.width - left.width, ..whole },
             Target::Action(Action::ManageInjection),
@@ -54,7 +62,8 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
         None => t!("note-count", count = app.tree.count),
     };
     // Where the marks leave little room, the name gives way to the count.
-    let name = Some("dsh-notes  ").filter(|name| name.len() + text::width(&count) < left.width.into());
+    let name =
+        Some("dsh-notes  ").filter(|name| name.len() + text::width(&count) < left.width.into());
     let left = canvas.text(left, &format!(" {}", name.unwrap_or_default()), theme.accent.bold());
     let left = canvas.text(left, &count, theme.muted);
     if let Some(progress) = app.indexing.progress.filter(|progress| progress.total > 0) {
@@ -72,7 +81,8 @@ pub fn messages(canvas: &mut Canvas<'_>, area: &mut Rect, app: &App) {
     let notice = app
         .notice()
         .filter(|notice| app.overlays.is_empty() && (notice.failed || app.notices.toast.is_none()));
-    let repeats = |text: &Masked| notice.as_ref().is_some_and(|notice| notice.text.contains(&**text));
+    let repeats =
+        |text: &Masked| notice.as_ref().is_some_and(|notice| notice.text.contains(&**text));
     if let Some(toast) = app.notices.toast.as_ref().filter(|toast| !repeats(&toast.text)) {
         message(
             canvas,

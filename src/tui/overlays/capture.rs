@@ -42,7 +42,8 @@ impl Capture {
             Buffer::new(app.drafts.remove("").map(|draft| draft.text).unwrap_or_default(), "\n");
         buffer.go(motion::text_end, false);
         pasted.iter().for_each(|text| buffer.insert(text.borrowed()));
-        app.publish();
+        // What was typed into the last capture decides whether this one joins it.
+        app.open.iter_mut().filter(|open| !open.holds_back()).for_each(|open| open.flush(true));
         let target = app.notes.capture_target(&app.origin).map(|note| note.masked_title());
         Self {
             parsed: parse(&buffer),
@@ -74,7 +75,7 @@ impl Capture {
         let Some(captured) = app.report(captured) else { return Flow::Stay };
         self.editor = Editor::new(Buffer::new(Raw::default(), "\n"));
         let note = captured.note;
-        app.undo.extend(captured.undo);
+        app.undo.push(captured.undo);
         app.changed(note.name());
         if matches!(app.focus, Focus::List) && app.overlays.is_empty() {
             app.go_to(note.name());

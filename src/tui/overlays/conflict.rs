@@ -25,9 +25,18 @@ impl Conflict {
     /// Shows the first conflict of the open note.
     pub fn new(open: &Open) -> Self {
         let (text, mask) = (open.editor.buffer.text(), open.base.mask());
-        let sides = first_conflict(text)
-            .map(|conflict| conflict.sides.map(|side| mask.part(text, side)))
-            .unwrap_or_default();
+        let shown = |side: std::ops::Range<usize>| match &open.editor.buffer {
+            // The editor behind the popup shows it already.
+            buffer
+                if buffer.secret_at(side.start).is_some()
+                    && buffer.covered_at(side.start).is_none() =>
+            {
+                crate::secret::reveal(buffer.part(side))
+            }
+            _ => mask.part(text, side).for_people(),
+        };
+        let sides =
+            first_conflict(text).map(|conflict| conflict.sides.map(shown)).unwrap_or_default();
         let scroller = |side: Masked| {
             Scroller::new(vec![Line {
                 lead: String::new(),

@@ -27,7 +27,10 @@ impl Line {
             "-" => |theme| theme.removed,
             _ => |theme| theme.muted,
         };
-        Self { lead: format!("{} ", line.sign.replace('@', " ")), ..Self::new(&line.text.for_people(), style) }
+        Self {
+            lead: format!("{} ", line.sign.replace('@', " ")),
+            ..Self::new(&line.text.for_people(), style)
+        }
     }
 
     pub fn new(text: &str, style: fn(&Theme) -> Style) -> Self {
