@@ -36,6 +36,16 @@ fn the_agents_tool_marks_hits_as_semantic() {
 }
 
 #[test]
+fn the_agent_is_told_when_only_text_answers() {
+    let world = pets();
+    world.fail_with(|_| Some(crate::server::reply("503 Away", "")));
+    let reply = world.user.bridge("tool", json!({"name": "note_search", "args": {"query": "cat"}}));
+    let listing: Value = serde_json::from_str(reply["ok"].as_str().unwrap()).unwrap();
+    assert_eq!(hits(&listing), ["a"]);
+    assert!(listing["problems"][0].as_str().unwrap().starts_with("Text search only"));
+}
+
+#[test]
 fn ranks_fuse_so_that_second_in_both_beats_first_in_one() {
     let world = World::with(&[
         ("cat", &"rain ".repeat(9)),

@@ -161,3 +161,17 @@ fn a_note_without_words_is_not_counted_as_waiting() {
     let status = &world.switched_on().user.json(&["index", "status"])["meaning"];
     assert_eq!([&status["embedded"], &status["notes"]], [1, 1]);
 }
+
+#[test]
+fn processes_that_embed_at_once_share_the_work() {
+    let world = World::with(&[]).switched_on();
+    (0..100).for_each(|n| write(&world.user, &format!("n{n}"), "kind: note", "cat"));
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                assert!(world.user.ok(&["index", "meaning", "on"]).contains("100 of 100"))
+            });
+        }
+    });
+    assert_eq!(world.sent().len(), 100);
+}

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::note::{COLORS, STATUSES};
 use crate::ops::{Notebook, Origin, Request};
 use crate::query::{Condition, Facet, Filter, Query};
-use crate::secret::MaskedJson;
+use crate::secret::{Masked, MaskedJson};
 use crate::{outbound, t};
 
 pub const KINDS: &[&str] = &["note", "decision", "todo", "link", "quote", "log", "sys"];
@@ -44,6 +44,9 @@ outbound! {
         notes: Vec<MaskedJson>,
         #[serde(skip_serializing_if = "Option::is_none")]
         next_offset: Option<usize>,
+        /// Why hits by meaning may be missing.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        problems: Vec<Masked>,
     }
 
     struct Passages {
@@ -111,7 +114,7 @@ pub fn list(
         notes.count_found(listing.notes[..rows.len()].iter().map(|note| &*note.id));
     }
     let next_offset = page::next(offset, rows.len(), listing.count);
-    Ok(Notes { count: listing.count, notes: rows, next_offset })
+    Ok(Notes { count: listing.count, notes: rows, next_offset, problems: listing.problems })
 }
 
 fn passages(notes: &Notebook, request: Request<'_>, args: &Args<'_>) -> Result<Passages> {
