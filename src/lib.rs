@@ -18,6 +18,7 @@ pub mod query;
 // 2: storage and I/O
 pub mod config;
 pub mod dsh;
+pub mod embed;
 pub mod history;
 pub mod index;
 pub mod media;
