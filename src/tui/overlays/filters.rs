@@ -73,7 +73,7 @@ pub struct Filters {
     rows: Vec<Row>,
     selected: usize,
     top: usize,
-    /// The most rows that it has had, so that the field does not move under the typing.
+    /// It does not shrink while something is typed, so that the field does not move.
     height: usize,
 }
 
@@ -243,7 +243,8 @@ impl Overlay for Filters {
         let width = Canvas::popup_width(area, MOST_COLUMNS);
         let columns = (width / LEAST_CELL).max(1);
         self.lay_out(columns.into());
-        self.height = self.height.max(self.rows.len());
+        let least = if self.field.text().is_empty() { 0 } else { self.height };
+        self.height = self.rows.len().max(least);
         let mut rest =
             canvas.popup(area, MOST_COLUMNS, 1 + self.height.max(1), &t!("filter-title"));
         let results = app.search.as_ref().and_then(|search| search.shown());
