@@ -149,7 +149,9 @@ impl Notebook {
             let mut named: Vec<_> = (sessions.iter())
                 .map(|id| (alone(id), Some(Scope::Sessions(vec![id.clone()]))))
                 .collect();
-            named.extend(named.is_empty().then(|| (Audience { sessions, dir }, Some(scope))));
+            if named.is_empty() {
+                named.push((Audience { sessions, dir }, Some(scope)));
+            }
             named.retain(|new| !audiences.contains(new));
             audiences.extend(named);
         }

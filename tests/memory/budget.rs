@@ -88,7 +88,14 @@ fn sizes_are_given_for_each_note_and_a_session_brings_its_directory() {
 fn the_app_warns_at_once_and_its_preview_names_what_is_left_out() {
     let user = full();
     let mut app = user.tui(&["pnpm"], 50, 30);
-    app.wait_for("◆ 2 here").send(ESC).send("i").send("ref").send(ENTER).send(ENTER).send(ENTER);
+    app.wait_for("◆ 2 here")
+        .send(ESC)
+        .send("i")
+        .wait_for("One line says")
+        .send("ref")
+        .send(ENTER)
+        .send(ENTER)
+        .send(ENTER);
     app.wait_for("Reference for ~/project").wait_for("(npm)");
     app.send("v").wait_for("Left out by the budget").wait_for("◇ use npm").wait_for("◇ use pnpm");
 }

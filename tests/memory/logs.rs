@@ -100,7 +100,11 @@ fn the_app_turns_the_guide_on_with_a_scope_and_off() {
     app.wait_for("m Work log on for ~/project").wait_for("◆ 1 here");
     assert_has(&user.prompt(SESSION), "Keep a work log");
     user.ok(&["add", "[[a]]", "--kind", "log"]);
-    app.send(ENTER).send("refresh").send(ENTER).wait_for("Notes they cite: 1");
+    app.send(ENTER)
+        .wait_for("Make it a convention")
+        .send("refresh")
+        .send(ENTER)
+        .wait_for("Notes they cite: 1");
     app.send("m").send(DOWN).send(ENTER).wait_for("◆ 0 here");
     assert_eq!(user.prompt(SESSION), "");
 }
@@ -112,6 +116,7 @@ fn a_log_made_in_the_app_stays_open_and_can_be_found_again() {
     let mut app = user.tui(&[], 120, 40);
     app.wait_for("◆ 0 here")
         .send("n")
+        .wait_for("New note")
         .send("Monday")
         .send(SHIFT_TAB)
         .send(ENTER)

@@ -47,8 +47,16 @@ fn one_key_changes_the_selected_note_and_the_selection_follows_it() {
     let user = three_notes();
     let mut app = manager(&user, 50, 30);
     app.send("j").send("1").wait_for("◆ Bananas").wait_for("◆ 1 here").wait_for("Conventions 1");
-    app.send("w").send("when hungry").send(ENTER).wait_for("Read when: when hungry");
-    app.send("s").send("this").send(ENTER).wait_for("Reference for ~/project");
+    app.send("w")
+        .wait_for("When should")
+        .send("when hungry")
+        .send(ENTER)
+        .wait_for("Read when: when hungry");
+    app.send("s")
+        .wait_for("For which agents?")
+        .send("this")
+        .send(ENTER)
+        .wait_for("Reference for ~/project");
     assert_has(&user.prompt(SESSION), "- [[b]] 何时查我：when hungry");
     app.send("0").wait_for("was injected").wait_for("◆ 0 here").send("u").wait_for("◇ Bananas");
     app.send("o").wait_gone("Never used").wait_for("fruit").wait_gone("Apples");
@@ -61,8 +69,10 @@ fn a_batch_is_ticked_across_searches_changed_at_once_and_undone_at_once() {
     let mut app = manager(&user, 50, 30);
     app.send(" ").send("/").send("yingtao").send(ENTER).send(" ").wait_for("2 ticked");
     app.send("i")
+        .wait_for("One line says")
         .send("ref")
         .send(ENTER)
+        .wait_for("For which agents?")
         .send("chosen")
         .send(ENTER)
         .wait_for("代码评审")

@@ -40,6 +40,16 @@ fn each_channel_is_counted_in_the_plugins_shape_and_no_note_is_rewritten() {
 }
 
 #[test]
+fn passages_count_their_note_once_and_a_bare_listing_counts_nothing() {
+    let user = Sandbox::new();
+    user.put("a", "title: A", "# One\n\nredis here\n\n# Two\n\nredis there\n");
+    user.tool("note_search", json!({}));
+    assert!(!user.store.join("telemetry.json").exists());
+    assert_eq!(user.tool("note_search", json!({"query": "redis", "passages": true}))["count"], 2);
+    assert_eq!(user.stored("telemetry.json")["byDay"]["search"][day(0)], json!({"a": 1}));
+}
+
+#[test]
 fn a_repeated_payload_is_counted_once_for_each_session_and_then_writes_nothing() {
     let user = Sandbox::new();
     user.put("rule", "inject: true", "x");

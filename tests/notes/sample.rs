@@ -187,7 +187,7 @@ fn the_payload_has_the_plugins_order_with_and_without_a_session() {
     assert_lacks(&text, "example.com/palette");
 }
 
-fn read_in_every_way(user: &Sandbox) {
+fn read_as_the_user(user: &Sandbox) {
     for args in [
         &["list"][..],
         &["list", "--trash", "--json"],
@@ -200,18 +200,28 @@ fn read_in_every_way(user: &Sandbox) {
     ] {
         user.run(args);
     }
+}
+
+fn read_in_every_way(user: &Sandbox) {
+    read_as_the_user(user);
     user.bridge("prompt", json!({"session": SESSION}));
     user.tool("note_search", json!({"query": "cache"}));
     user.tool("note_get", json!({"id": LINK}));
 }
 
 #[test]
-fn reading_changes_no_file() {
+fn reading_changes_no_file_but_an_agents_usage_counts() {
     let user = Sandbox::with_sample();
     let before = snapshot(&user.store);
-    read_in_every_way(&user);
+    read_as_the_user(&user);
     assert_eq!(snapshot(&user.store), before);
     assert!(!user.store.join(".dsh-notes").exists());
+    read_in_every_way(&user);
+    let mut after = snapshot(&user.store);
+    assert!(before.keys().all(|path| after.contains_key(path)));
+    after.retain(|path, file| before.get(path) != Some(file));
+    let changed = Vec::from_iter(after.keys().map(|path| path.to_str().unwrap()));
+    assert_eq!(changed, [".dsh-notes/telemetry.lock", "telemetry.json"]);
 }
 
 #[test]
