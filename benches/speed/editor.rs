@@ -7,15 +7,19 @@ use crate::lab::Lab;
 use crate::table::Unit;
 use crate::terminal::{PATIENCE_MS, Terminal};
 
-const FIRST_WORD: &str = "BEGINNING";
+/// Any screenful of the text has one. Its first word would not do: ekphos opens a very long line
+/// somewhere in the middle.
+const FULL_STOP: &str = "。";
 /// The generated text has no capitals, so this one can be counted on the screen.
 const LETTER: &str = "Z";
 const BACKSPACE: &str = "\x7f";
+/// From its preview into its editor, to the top, and down past the header.
+const EKPHOS_EDIT: &str = "e\x1b[1;5H\x1b[B\x1b[B\x1b[B";
 const MODES: [&str; 2] = ["source", "rich"];
 
 /// Us in each mode, ekphos and Vim, each with a copy of the note to itself.
 fn editors(lab: &Lab, text: &str) -> [Command; 4] {
-    let text = format!("---\ntitle: Large\n---\n{FIRST_WORD} {text}\n");
+    let text = format!("---\ntitle: Large\n---\n{text}\n");
     let copy = |owner: &str| lab.write(&format!("large-{owner}/large.md"), &text);
     let [source, mut rich] =
         MODES.map(|mode| lab.ours(copy(mode).parent().unwrap(), &["tui", "large"]));
@@ -54,7 +58,7 @@ pub fn large_notes(lab: &Lab, seed: u64) {
         let editors = editors(lab, &long_text(seed, bytes, one_line));
         let large = bytes >= 1_000_000;
         if large {
-            let open = |command: &mut &Command| [Terminal::start(command).until_shown(FIRST_WORD)];
+            let open = |command: &mut &Command| [Terminal::start(command).until_shown(FULL_STOP)];
             let [source, rich, ekphos, vim] =
                 lab.take_turns(editors.each_ref(), open).map(|timings| timings.percentile(50));
             for (mode, ours) in MODES.iter().zip([source, rich]) {
@@ -69,11 +73,10 @@ pub fn large_notes(lab: &Lab, seed: u64) {
             }
         }
 
-        // ekphos opens a preview, and `e` starts its editor.
         let ready = [0, 1, 2].map(|which| {
             let mut editor = Terminal::start(&editors[which]);
-            editor.until_shown(FIRST_WORD);
-            editor.settle().press(["", "", "e"][which]).settle();
+            editor.until_shown(FULL_STOP);
+            editor.settle().press(["", "", EKPHOS_EDIT][which]).settle();
             editor
         });
         let [source, rich, ekphos] =

@@ -34,6 +34,8 @@ impl Unit {
         target: Option<f64>,
     ) {
         let ratio = ours / theirs;
+        // A peer that never showed what was waited for may not have been slow, only different.
+        let target = target.filter(|_| theirs < PATIENCE_MS);
         let (target, verdict) = target
             .map_or(("–".to_owned(), ""), |most| (format!("≤ {most}"), verdict(ratio <= most)));
         let (ours, theirs) = (self.show(ours), self.show(theirs));
