@@ -221,3 +221,27 @@ fn a_running_server_follows_the_setting_that_trusts_agents() {
         assert_eq!(agent.manage(on_a("update", json!({"inject": false})))["waiting"], true);
     });
 }
+
+#[test]
+fn reading_and_logging_leave_the_prompt_as_it_was() {
+    over_both(with_note("title: A\ninject: true", "use pnpm"), |user, agent| {
+        let prompt = || user.bridge("prompt", json!({"session": SESSION}))["ok"].take();
+        let before = prompt();
+        assert_has(text(&before), "use pnpm");
+        agent.note("a");
+        agent.call("note_search", json!({"query": "pnpm"}));
+        agent.manage(json!({"action": "create", "title": "T", "body": "[[a]]", "kind": "log"}));
+        assert_eq!(prompt(), before);
+    });
+}
+
+#[test]
+fn a_writer_who_overflows_the_budget_is_told_what_is_left_out() {
+    let user = Sandbox::new();
+    user.configure("trust-agents = true");
+    user.put("old-pointer", "title: old-pointer\ninject: true\ninjectRole: reference", "use npm");
+    user.write("settings.json", r#"{"injectBudgetChars": 600}"#);
+    let rule =
+        json!({"action": "create", "title": "T", "body": "use pnpm ".repeat(99), "inject": true});
+    assert_has(text(&Agent::Bridge(&user).manage(rule)["message"]), "old-pointer");
+}

@@ -71,7 +71,9 @@ pub fn behave(script: &Path, body: &str) {
 }
 
 fn has_ours(request: &Request) -> bool {
-    request.context().contains("use pnpm") && request.note_tools() == OUR_TOOLS
+    // The plugin's tools have the same names.
+    let plugins = request.tools().iter().any(|tool| tool["description"] == "stand-in");
+    request.context().contains("use pnpm") && request.note_tools() == OUR_TOOLS && !plugins
 }
 
 fn a_rule_captured_in_the_app_is_in_the_next_request_and_an_edit_in_the_one_after(

@@ -160,8 +160,9 @@ fn a_reveal_that_nobody_answers_waits_for_the_app_or_a_command(world: &World, ds
 
 fn full_pages_reach_the_model_uncut(world: &World, dsh: &Dsh) {
     world.ok(&["dsh", "install"]);
-    let body = format!("[[n0]] {}", "长 x".repeat(20_000));
+    let body = format!("[[n0]] {}", "长".repeat(300));
     (0..60).for_each(|number| world.write(&format!("n{number}.md"), format!("# T\n{body}")));
+    world.write("n0.md", "长 x\n".repeat(10_000));
     dsh.model.will_call("note_search", json!({"query": "长"}));
     dsh.model.will_call("note_get", json!({"id": "n0", "backlinks": true}));
     let results = dsh.headless(&world.project).tool_results();
