@@ -4,10 +4,13 @@ use std::fs::{self, File};
 
 use serde_json::json;
 
-use crate::generate::{COMMON_WORD, NAME_MARK, RARE_WORD, Store, TITLE_MARK};
+use crate::generate::{COMMON_WORD, RARE_WORD, Store, TITLE_MARK};
 use crate::lab::{Lab, time};
 use crate::table::{Unit, target_at};
 use crate::terminal::Terminal;
+
+/// Starts every id, that of the note with the rare word too.
+const HIT: &str = "n-";
 
 const QUERIES: [(&str, &str); 8] = [
     ("a rare word", RARE_WORD),
@@ -61,15 +64,12 @@ pub fn queries(lab: &Lab, store: &Store) {
         let [theirs, command, tool, typed] = lab.medians([
             &mut || {
                 let mut rg = lab.program("rg");
-                time(
-                    rg.args(["--no-ignore", "-l", "-F", fixed.unwrap()]).arg(&store.dir),
-                    NAME_MARK,
-                )
+                time(rg.args(["--no-ignore", "-l", "-F", fixed.unwrap()]).arg(&store.dir), HIT)
             },
-            &mut || time(&mut lab.ours(&store.dir, &["search", query]), NAME_MARK),
+            &mut || time(&mut lab.ours(&store.dir, &["search", query]), HIT),
             &mut || {
                 let mut bridge = lab.ours(&store.dir, &["bridge", "tool"]);
-                time(bridge.stdin(File::open(&request).unwrap()), NAME_MARK)
+                time(bridge.stdin(File::open(&request).unwrap()), HIT)
             },
             // With one sign too many nothing matches, so taking it back is the key that finds.
             &mut || {
