@@ -1,8 +1,12 @@
 //! Spreads per-file work over the cores.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const CHUNK: usize = 64;
+/// Asking reads several files of the control group, and one search spreads its work several times.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(8));
 
 /// `filter_map` in order, on a few threads. Each thread gets its own `state`: threads that share
 /// one open directory fight over its reference count.
@@ -41,8 +45,7 @@ fn spread<'a, T: Sync, S, R: Send>(
             done.push((start, chunk.filter_map(|item| work(&mut state, item)).collect::<Vec<R>>()));
         }
     };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(8);
-    let helpers = if items.len() > 2 * chunk { cores() - 1 } else { 0 };
+    let helpers = if items.len() > 2 * chunk { *CORES - 1 } else { 0 };
     let mut chunks = std::thread::scope(|scope| {
         let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(run)).collect();
         let mut chunks = run();
