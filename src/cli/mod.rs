@@ -42,10 +42,6 @@ outbound! {
 
 /// Runs any command but those that are front ends of their own: `tui`, `bridge` and `mcp`.
 pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
-    let may_hide_text = matches!(
-        command,
-        Command::Edit(_) | Command::Set(_) | Command::Rm { .. } | Command::History(_)
-    );
     match command {
         Command::Add { text, fields } => notes::add(&notes, text, fields, out)?,
         Command::Capture { text, quote, new } => notes::capture(&notes, text, quote, new, out)?,
@@ -65,7 +61,9 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::History(wanted) => history::history(&notes, wanted, out)?,
         Command::Links { note } => history::links(&notes, &note, out)?,
         Command::Inject(inject) => payload::inject(&notes, inject, out)?,
-        Command::Payload(wanted) => return payload::run(notes, wanted, out).map(|()| ExitCode::SUCCESS),
+        Command::Payload(wanted) => {
+            return payload::run(notes, wanted, out).map(|()| ExitCode::SUCCESS);
+        }
         Command::Injections(wanted) => injections::run(&notes, wanted, out)?,
         Command::Mention { notes: wanted } => payload::mention(&notes, &wanted, out)?,
         Command::Memory { command } => memory::run(command, &notes, out)?,
@@ -76,10 +74,12 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::Audit => plan::audit(&notes, out)?,
         Command::Sessions => dsh::sessions(&notes, out)?,
         Command::Dsh(command) => return dsh::run(command, &notes, out),
-        Command::Tui { .. } | Command::Bridge { .. } | Command::Mcp => unreachable!("main starts these"),
+        Command::Tui { .. } | Command::Bridge { .. } | Command::Mcp => {
+            unreachable!("main starts these")
+        }
     }
     // The change is made, so a cache that cannot be tidied is worth a word but is no failure.
-    if may_hide_text && let Err(error) = notes.forget_outdated_vectors() {
+    if let Err(error) = notes.tidy_caches() {
         out.say(&error.message());
     }
     Ok(ExitCode::SUCCESS)

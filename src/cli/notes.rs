@@ -8,7 +8,7 @@ use super::args::{Edit, Fields, Set};
 use crate::error::Result;
 use crate::note::capture::Capture;
 use crate::note::{Document, Key};
-use crate::ops::{BodyEdit, Edited, Revise, Change, Listing, Notebook, Origin, read_text};
+use crate::ops::{BodyEdit, Change, Edited, Listing, Notebook, Origin, Revise, read_text};
 use crate::secret::{Masked, Raw, scrub};
 use crate::{error, outbound, t, text};
 
@@ -131,7 +131,8 @@ pub fn edit(notes: &Notebook, edit: Edit, out: &Out) -> Result<()> {
         _ => None,
     };
     let edited = if body.is_some() {
-        let changed = notes.revise(note.name(), &Revise { body, may_clear: out.yes, ..Revise::default() })?;
+        let changed =
+            notes.revise(note.name(), &Revise { body, may_clear: out.yes, ..Revise::default() })?;
         Edited { note: changed.note, conflict: changed.conflict }
     } else {
         notes.edit_outside(&note)?

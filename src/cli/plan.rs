@@ -68,8 +68,13 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
     }
     out.line(&headline(&plan))?;
     for file in plan.files.iter().filter(|_| with_diff) {
-        out.line(&Masked::join([&Masked::literal("\n#"), &file.id, &file.title.map(text::one_line)], " "))?;
-        file.diff.iter().try_for_each(|line| out.line(&Masked::join([&line.sign, &line.text], "")))?;
+        out.line(&Masked::join(
+            [&Masked::literal("\n#"), &file.id, &file.title.map(text::one_line)],
+            " ",
+        ))?;
+        file.diff
+            .iter()
+            .try_for_each(|line| out.line(&Masked::join([&line.sign, &line.text], "")))?;
     }
     Ok(())
 }

@@ -37,5 +37,8 @@ pub fn record(store: &Store, reveal: &Reveal) -> Result<()> {
 pub fn read(store: &Store) -> Result<Vec<Reveal>> {
     let path = store.state(FILE);
     let bytes = std::fs::read(&path).at_optional(&path)?.unwrap_or_default();
-    Ok(bytes.rsplit(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+    Ok(bytes
+        .rsplit(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .collect())
 }

@@ -75,11 +75,38 @@ impl Request {
         Self { session, reasons, ..self }
     }
 
+    /// A new note gets another id and date with each attempt, and is the same request all the same.
+    pub fn asks_the_same(&self, other: &Self) -> bool {
+        let essence = |request: &Self| {
+            let new: Vec<&str> = request
+                .changes
+                .iter()
+                .filter(|change| change.before.is_none())
+                .map(|change| &*change.name)
+                .collect();
+            let telling =
+                |line: &&str| !["createdAt:", "updatedAt:"].iter().any(|key| line.starts_with(key));
+            let text = |change: &StoredChange| {
+                let undated: String = change.after.split_inclusive('\n').filter(telling).collect();
+                (change.expected, new.iter().fold(undated, |text, id| text.replace(id, "")))
+            };
+            request.changes.iter().map(text).collect::<Vec<_>>()
+        };
+        (&self.session, &self.reveal) == (&other.session, &other.reveal)
+            && essence(self) == essence(other)
+    }
+
     pub fn changes(&self) -> Result<Vec<FileChange>> {
         let change = |stored: &StoredChange| {
             let parse = |text: &String| Document::parse(&stored.name, text.as_str().into());
-            is_plain_id(&stored.name).then_some(()).ok_or_else(|| error!(NotFound, note = stored.name))?;
-            Ok(FileChange { before: stored.before.as_ref().map(parse).transpose()?, after: parse(&stored.after)?, machine: stored.machine })
+            is_plain_id(&stored.name)
+                .then_some(())
+                .ok_or_else(|| error!(NotFound, note = stored.name))?;
+            Ok(FileChange {
+                before: stored.before.as_ref().map(parse).transpose()?,
+                after: parse(&stored.after)?,
+                machine: stored.machine,
+            })
         };
         self.changes.iter().map(change).collect()
     }
@@ -132,7 +159,11 @@ fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
 }
 
 fn id_and_digest(bytes: &[u8]) -> (String, String) {
-    let digest: String = ring::digest::digest(&ring::digest::SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest: String = ring::digest::digest(&ring::digest::SHA256, bytes)
+        .as_ref()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     (format!("p-{}", &digest[..12]), digest)
 }
 
@@ -140,11 +171,16 @@ fn id_and_digest(bytes: &[u8]) -> (String, String) {
 pub fn create(store: &Store, _: &Lock, request: Request, now: i64) -> Result<Plan> {
     let expires = now + if request.reveal.is_some() { DAY_MS / 24 } else { 7 * DAY_MS };
     let stored = Stored { created: now, expires, request };
-    let bytes = serde_json::to_vec_pretty(&stored).map_err(|cause| Error::damaged(&dir(store), cause))?;
+    let bytes =
+        serde_json::to_vec_pretty(&stored).map_err(|cause| Error::damaged(&dir(store), cause))?;
     let (id, digest) = id_and_digest(&bytes);
     atomic::create_dir(&dir(store))?;
     atomic::write(&path(store, &id, "json"), &bytes)?;
-    for old in ids(store).iter().filter(|id| receipt(store, id).is_ok_and(|receipt| receipt.map_or_else(|| written_at(store, id), |receipt| receipt.at) < now - KEPT_MS)) {
+    for old in ids(store).iter().filter(|id| {
+        receipt(store, id).is_ok_and(|receipt| {
+            receipt.map_or_else(|| written_at(store, id), |receipt| receipt.at) < now - KEPT_MS
+        })
+    }) {
         remove(store, old);
     }
     Ok(Plan { id, digest, created: now, expires, request: stored.request, receipt: None })
@@ -157,12 +193,15 @@ fn written_at(store: &Store, id: &str) -> i64 {
 
 /// The plan goes before its receipt, so that it can never look undecided again.
 pub fn remove(store: &Store, id: &str) {
-    let _ = std::fs::remove_file(path(store, id, "json")).and_then(|()| std::fs::remove_file(path(store, id, "receipt")));
+    let _ = std::fs::remove_file(path(store, id, "json"))
+        .and_then(|()| std::fs::remove_file(path(store, id, "receipt")));
 }
 
 pub fn ids(store: &Store) -> Vec<String> {
     let files = std::fs::read_dir(dir(store)).into_iter().flatten().flatten();
-    files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned())).collect()
+    files
+        .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
+        .collect()
 }
 
 pub fn receipt(store: &Store, id: &str) -> Result<Option<Receipt>> {
@@ -177,7 +216,8 @@ pub fn read(store: &Store, id: &str) -> Result<Plan> {
     if own_id != id {
         return Err(error!(PlanAltered, plan = id));
     }
-    let Stored { created, expires, request } = serde_json::from_slice(&bytes).map_err(|cause| Error::damaged(&path, cause))?;
+    let Stored { created, expires, request } =
+        serde_json::from_slice(&bytes).map_err(|cause| Error::damaged(&path, cause))?;
     Ok(Plan { id: own_id, digest, created, expires, request, receipt: receipt(store, id)? })
 }
 
@@ -213,7 +253,10 @@ mod tests {
         let store = Store::new(dir.path().to_owned());
         let (lock, now) = (store.lock().unwrap(), chrono::Utc::now().timestamp_millis());
         let plan = create(&store, &lock, Request::default(), now).unwrap();
-        assert_eq!([6, 8].map(|days| read(&store, &plan.id).unwrap().is_waiting(now + days * DAY_MS)), [true, false]);
+        assert_eq!(
+            [6, 8].map(|days| read(&store, &plan.id).unwrap().is_waiting(now + days * DAY_MS)),
+            [true, false]
+        );
         let later = create(&store, &lock, Request::default(), now + 31 * DAY_MS).unwrap();
         assert!(ids(&store).iter().all(|id| *id == later.id));
     }

@@ -210,7 +210,8 @@ impl Notebook {
             }
         }
         if change.own_id {
-            note.set(Key::Id, &note.name().to_owned())?;
+            let name = note.name().to_owned();
+            note.set(Key::Id, &name)?;
         }
         if let Some(scope) = &change.scope {
             note.set_scope(scope)?;

@@ -55,17 +55,24 @@ impl Notebook {
             return Ok(());
         }
         let settings = self.store.settings().unwrap_or_default();
-        let mut found: Vec<Reason> = changes.iter().flat_map(|change| reasons(change.before.as_ref(), &change.after, settings.index_id())).collect();
+        let mut found: Vec<Reason> = changes
+            .iter()
+            .flat_map(|change| reasons(change.before.as_ref(), &change.after, settings.index_id()))
+            .collect();
         found.retain(|&reason| reason != Reason::Prompt || !self.config.trust_agents);
         found.sort();
         found.dedup();
-        if found.is_empty() { Ok(()) } else { Err(self.ask(lock, Request::changing(changes).by(self.agent.clone(), found))) }
+        if found.is_empty() {
+            Ok(())
+        } else {
+            Err(self.ask(lock, Request::changing(changes).by(self.agent.clone(), found)))
+        }
     }
 
     /// Asking again for the same thing gives the same plan.
     fn ask(&self, lock: &Lock, request: Request) -> Error {
         let waiting = self.waiting();
-        let id = match waiting.iter().find(|plan| plan.request == request) {
+        let id = match waiting.iter().find(|plan| plan.request.asks_the_same(&request)) {
             Some(plan) => Ok(plan.id.clone()),
             None if waiting.len() >= MOST_WAITING => Err(error!(InboxFull, count = MOST_WAITING)),
             None => plans::create(&self.store, lock, request, now()).map(|plan| plan.id),
@@ -81,16 +88,32 @@ impl Notebook {
         }
         let mut request = Request::default().by(self.agent.clone(), Vec::new());
         request.reveal = Some(note.name().to_owned());
-        let fresh = |id: &String| plans::receipt(&self.store, id).ok().flatten().is_some_and(|receipt| receipt.outcome == Outcome::Applied && (0..GRANT_MS).contains(&(now() - receipt.at)));
-        let grants = |id: &String| self.is_agent() && fresh(id) && plans::read(&self.store, id).is_ok_and(|plan| plan.request == request);
+        let fresh = |id: &String| {
+            plans::receipt(&self.store, id).ok().flatten().is_some_and(|receipt| {
+                receipt.outcome == Outcome::Applied && (0..GRANT_MS).contains(&(now() - receipt.at))
+            })
+        };
+        let grants = |id: &String| {
+            self.is_agent()
+                && fresh(id)
+                && plans::read(&self.store, id).is_ok_and(|plan| plan.request == request)
+        };
         let plan = plans::ids(&self.store).into_iter().find(grants);
         if self.is_agent() && plan.is_none() {
             return Err(self.ask(&self.lock()?, request));
         }
         let (title, spans) = (note.masked_title().to_string(), span_count(note.body()));
-        let reveal = Reveal { at: time::format(now()), note: note.name().to_owned(), title, session: self.agent.clone(), plan, spans };
+        let reveal = Reveal {
+            at: time::format(now()),
+            note: note.name().to_owned(),
+            title,
+            session: self.agent.clone(),
+            plan,
+            spans,
+        };
         // A read-only store must not lock its owner out of their own secrets.
-        audit::record(&self.store, &reveal).or_else(|failure| self.require_user().map_err(|_| failure))
+        audit::record(&self.store, &reveal)
+            .or_else(|failure| self.require_user().map_err(|_| failure))
     }
 
     /// Every reveal, newest first.

@@ -14,7 +14,8 @@ outbound! {
 }
 
 pub(super) fn diff(old: &Masked, new: &Masked, context: usize) -> Vec<DiffLine> {
-    let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&**old, &**new);
+    let diff =
+        TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&**old, &**new);
     let mut lines = Vec::new();
     for group in diff.grouped_ops(context) {
         if group.first().is_some_and(|op| op.old_range().start > 0) && context > 0 {

@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::{Catalog, Entry, Flag, Notebook};
+use super::{Catalog, Entry, Flag, Notebook, Request};
 use crate::error::Result;
 use crate::note::Document;
 use crate::note::links::{readings, retarget, wiki_links};
+use crate::query::{Filter, Query};
 use crate::secret::{Masked, scrub};
 use crate::store::parallel;
 use crate::{outbound, text};
@@ -46,7 +47,8 @@ pub fn resolve_links<'a>(catalog: &'a Catalog, links: &[&'a str]) -> Vec<Option<
         .flat_map(|link| readings(link))
         .map(|(name, _)| (name.to_lowercase(), Vec::new()));
     let mut candidates: HashMap<String, Vec<&Entry>> = names.collect();
-    let cased = candidates.keys().any(|name| name.contains(|c: char| !c.is_ascii() && c.is_lowercase()));
+    let cased =
+        candidates.keys().any(|name| name.contains(|c: char| !c.is_ascii() && c.is_lowercase()));
     let lengths: foldhash::HashSet<usize> = candidates.keys().map(String::len).collect();
     for entry in catalog.notes().filter(|entry| !links.is_empty() && !entry.is(Flag::Trashed)) {
         let names = [
@@ -54,11 +56,15 @@ pub fn resolve_links<'a>(catalog: &'a Catalog, links: &[&'a str]) -> Vec<Option<
             Some(entry.title()),
             entry.other_id().filter(|_| !entry.is(Flag::Copy)),
         ];
-        for name in names.into_iter().flatten().filter(|name| {
-            cased || lengths.contains(&name.len())
-        }) {
-            let lower = (cased || name.bytes().any(|byte| byte.is_ascii_uppercase())).then(|| name.to_lowercase());
-            candidates.get_mut(lower.as_deref().unwrap_or(name)).into_iter().for_each(|found| found.push(entry));
+        for name in
+            names.into_iter().flatten().filter(|name| cased || lengths.contains(&name.len()))
+        {
+            let lower = (cased || name.bytes().any(|byte| byte.is_ascii_uppercase()))
+                .then(|| name.to_lowercase());
+            candidates
+                .get_mut(lower.as_deref().unwrap_or(name))
+                .into_iter()
+                .for_each(|found| found.push(entry));
         }
     }
     let resolve = |(name, heading): (&'a str, Option<&'a str>)| {
@@ -123,6 +129,19 @@ impl Notebook {
         self.links_to(catalog, name, |from| from.name() != name && from.kind() != "sys")
     }
 
+    /// The live notes that hold the first words of a name, which search finds without reading all.
+    fn mentioning<'a>(&self, catalog: &'a Catalog, name: &str) -> Vec<&'a Entry> {
+        let words = name
+            .split(|c: char| c.is_whitespace() || "\"“”＂".contains(c))
+            .filter(|word| !word.is_empty());
+        let words: Vec<String> =
+            words.take(4).map(|word| format!("\"{}\"", text::utf16_prefix(word, 100))).collect();
+        let filter = Filter::default();
+        let found = Query::parse(&format!("is:system {}", words.join(" ")))
+            .and_then(|query| self.matches(catalog, Request::new(&query, &filter)));
+        found.map(|found| found.hits.iter().map(|hit| hit.entry).collect()).unwrap_or_default()
+    }
+
     fn links_to(
         &self,
         catalog: &Catalog,
@@ -131,11 +150,17 @@ impl Notebook {
     ) -> Vec<LinkRow> {
         let Some(target) = catalog.named(name) else { return Vec::new() };
         let names = [Some(name), Some(target.title()), target.other_id()].into_iter().flatten();
-        let pattern =
-            format!(r"(?i)\[\[\s*(?:{})", names.map(regex::escape).collect::<Vec<_>>().join("|"));
+        let pattern = format!(
+            r"(?i)\[\[\s*(?:{})",
+            names.clone().map(regex::escape).collect::<Vec<_>>().join("|")
+        );
         let Ok(mention) = regex::Regex::new(&pattern) else { return Vec::new() };
-        let sources: Vec<&Entry> =
-            catalog.notes().filter(|entry| !entry.is(Flag::Trashed) && from(entry)).collect();
+        let mut sources: Vec<&Entry> = names
+            .flat_map(|name| self.mentioning(catalog, name))
+            .filter(|entry| from(entry))
+            .collect();
+        sources.sort_unstable_by_key(|entry| entry.name());
+        sources.dedup_by_key(|entry| entry.name());
         let mut found = parallel::filter_map(
             &sources,
             || (self.store.open().ok().flatten(), mention.clone()),
@@ -187,21 +212,21 @@ impl Notebook {
             && !title.contains(['[', ']', '|', '\n'])
             && renamed.title() == (&*title).into();
         self.modify_many(sources, None, |note| {
-                let links: Vec<Masked> =
-                    wiki_links(&note.masked_body()).into_iter().map(|(_, link)| link).collect();
-                let links: Vec<&str> = links.iter().map(|link| &**link).collect();
-                let old_names: HashMap<&str, Option<Resolved<'_>>> =
-                    links.iter().copied().zip(resolve_links(before, &links)).collect();
-                let old_name = |link: &str| {
-                    let to = (*old_names.get(link)?)
-                        .filter(|to| to.by_title && to.entry.name() == renamed.name())?;
-                    Some(to.name.to_owned())
-                };
-                note.set_body(
-                    retarget(note.body(), old_name, if usable { &title } else { renamed.name() })
-                        .borrowed(),
-                );
-                Ok(())
+            let links: Vec<Masked> =
+                wiki_links(&note.masked_body()).into_iter().map(|(_, link)| link).collect();
+            let links: Vec<&str> = links.iter().map(|link| &**link).collect();
+            let old_names: HashMap<&str, Option<Resolved<'_>>> =
+                links.iter().copied().zip(resolve_links(before, &links)).collect();
+            let old_name = |link: &str| {
+                let to = (*old_names.get(link)?)
+                    .filter(|to| to.by_title && to.entry.name() == renamed.name())?;
+                Some(to.name.to_owned())
+            };
+            note.set_body(
+                retarget(note.body(), old_name, if usable { &title } else { renamed.name() })
+                    .borrowed(),
+            );
+            Ok(())
         })
         .map(drop)
     }

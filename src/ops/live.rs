@@ -35,7 +35,11 @@ impl Live {
         let (check, catalog) = Check::load(notebook.cache());
         let watch = Watch::new(
             notebook.root(),
-            &[notebook.dsh.root().to_owned(), notebook.dsh.bridge_dir(), crate::history::plans::dir(&notebook.store)],
+            &[
+                notebook.dsh.root().to_owned(),
+                notebook.dsh.bridge_dir(),
+                crate::history::plans::dir(&notebook.store),
+            ],
         );
         let live = Self {
             notebook,
@@ -100,7 +104,7 @@ impl Live {
             if notes_changed {
                 self.notebook.prune_index(&own);
             }
-            changes = watch.next();
+            changes = watch.wait();
         }
     }
 }

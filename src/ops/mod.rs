@@ -8,7 +8,6 @@ mod change;
 mod consent;
 mod desktop;
 mod diff;
-mod plan;
 mod dsh;
 mod facets;
 mod find;
@@ -18,8 +17,9 @@ mod ledger;
 mod links;
 mod live;
 mod meaning;
-mod passages;
 mod memory;
+mod passages;
+mod plan;
 mod roster;
 mod sieve;
 mod text_index;
@@ -34,12 +34,11 @@ use std::sync::Mutex;
 
 pub use assets::{AssetRow, Attached, StoredImage, is_asset_address};
 pub use body::{BodyEdit, Edited, Revise};
-pub use consent::AuditRow;
-pub use diff::DiffLine;
-pub use plan::PlanView;
 pub use capture::{Captured, Origin};
 pub use change::{Change, Changed, Undo};
+pub use consent::AuditRow;
 pub use desktop::Clip;
+pub use diff::DiffLine;
 pub use dsh::{DshStatus, SessionRow};
 pub use find::{Found, Hit, Request};
 pub use folders::FolderRow;
@@ -48,10 +47,11 @@ pub use ledger::Ledger;
 pub use links::{LinkRow, Links, Resolved, complete_link, resolve_links};
 pub use live::{Live, Update};
 pub use meaning::{By, Follower, MeaningStatus, Readiness};
-pub use passages::{Passage, Passages};
-pub use text_index::IndexStatus;
 pub use memory::Memory;
+pub use passages::{Passage, Passages};
+pub use plan::PlanView;
 pub use roster::{Roster, RosterRow, View};
+pub use text_index::IndexStatus;
 pub use versions::{Version, VersionRow};
 pub use view::{Listing, NoteView, One};
 
@@ -62,6 +62,7 @@ pub use crate::media::dropped::dropped_images;
 pub use crate::media::picture::{png, scaled};
 pub use crate::media::viewer::open_web;
 pub use crate::store::drafts::Draft;
+pub use crate::store::os::release_memory;
 pub use crate::store::os::{give_back_free_memory, give_back_large_blocks};
 pub use crate::store::read_text;
 
@@ -84,6 +85,8 @@ pub struct Notebook {
     /// Names this store's folders outside it.
     key: String,
     drafts: Drafts,
+    /// Whether a write has replaced text that a cache may hold, and whether that hid a title or tag.
+    outdated: Mutex<Option<bool>>,
     /// The session of the agent that this notebook acts for, if it is not the user's.
     agent: Option<String>,
     meaning: meaning::State,
@@ -104,10 +107,10 @@ impl Notebook {
         let root = match dir.or_else(|| env_path("DSH_NOTES_DIR")) {
             Some(dir) => dir,
             // The damaged file may name another store, and writing to the wrong one would lose notes.
-            None => loaded.clone()?.store.map_or_else(
-                || places.dsh_home.join("notes"),
-                |dir| places.expand_setting(&dir),
-            ),
+            None => loaded
+                .clone()?
+                .store
+                .map_or_else(|| places.dsh_home.join("notes"), |dir| places.expand_setting(&dir)),
         };
         let store = Store::new(places.expand(&root));
         let real = project::canonical(store.root());
@@ -119,6 +122,7 @@ impl Notebook {
             dsh: crate::dsh::Home::new(places.dsh_home.clone()),
             config_error: loaded.err(),
             sittings: Mutex::default(),
+            outdated: Mutex::default(),
             meaning: meaning::State::new(&config),
             indexing: Mutex::default(),
             store,

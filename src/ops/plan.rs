@@ -5,7 +5,7 @@ use super::{Notebook, now};
 use crate::error::Result;
 use crate::history::plans::{self, FileChange, Outcome, Plan, Receipt, Request};
 use crate::i18n::label;
-use crate::note::{Document, Key, short_session, time};
+use crate::note::{Document, Key, Role, short_session, time};
 use crate::secret::{Mask, Masked, scrub};
 use crate::store::{Lock, atomic};
 use crate::{error, outbound, t, text};
@@ -42,7 +42,8 @@ fn file_view(change: &FileChange, with_diff: bool) -> FileView {
     let after = &change.after;
     let blank = Document::new(after.name(), after.time(Key::CreatedAt).unwrap_or(0));
     let before = change.before.as_ref().unwrap_or(&blank);
-    let mask = Mask { id: after.name(), sensitive: before.mask().sensitive || after.mask().sensitive };
+    let mask =
+        Mask { id: after.name(), sensitive: before.mask().sensitive || after.mask().sensitive };
     let (old_header, new_header) = (before.header_only(), after.header_only());
     let parts = [(old_header.text(), new_header.text(), 0), (before.body(), after.body(), 2)];
     let lines = parts.into_iter().filter(|_| with_diff).flat_map(|(old, new, context)| {
@@ -75,13 +76,23 @@ impl Notebook {
     }
 
     pub(super) fn waiting(&self) -> Vec<Plan> {
-        let undecided = plans::ids(&self.store).into_iter().filter(|id| matches!(plans::receipt(&self.store, id), Ok(None)));
-        undecided.filter_map(|id| plans::read(&self.store, &id).ok()).filter(|plan| plan.is_waiting(now())).collect()
+        let undecided = plans::ids(&self.store)
+            .into_iter()
+            .filter(|id| matches!(plans::receipt(&self.store, id), Ok(None)));
+        undecided
+            .filter_map(|id| plans::read(&self.store, &id).ok())
+            .filter(|plan| plan.is_waiting(now()))
+            .collect()
     }
 
     /// The plans that wait for the user, or `all` that are kept; those that wait first, then the newest.
     pub fn plans(&self, all: bool) -> Vec<PlanView> {
-        let every = || plans::ids(&self.store).iter().filter_map(|id| plans::read(&self.store, id).ok()).collect();
+        let every = || {
+            plans::ids(&self.store)
+                .iter()
+                .filter_map(|id| plans::read(&self.store, id).ok())
+                .collect()
+        };
         let mut found: Vec<Plan> = if all { every() } else { self.waiting() };
         found.sort_by_key(|plan| (!plan.is_waiting(now()), -plan.created));
         found.iter().filter_map(|plan| self.plan_view(plan, false).ok()).collect()
@@ -93,7 +104,11 @@ impl Notebook {
     }
 
     fn find_plan(&self, wanted: &str) -> Result<Plan> {
-        match &plans::ids(&self.store).into_iter().filter(|id| id.starts_with(wanted) && wanted.len() > 2).collect::<Vec<_>>()[..] {
+        match &plans::ids(&self.store)
+            .into_iter()
+            .filter(|id| id.starts_with(wanted) && wanted.len() > 2)
+            .collect::<Vec<_>>()[..]
+        {
             [id] => plans::read(&self.store, id),
             _ => Err(error!(NoPlan, plan = wanted)),
         }
@@ -113,16 +128,48 @@ impl Notebook {
     fn plan_view(&self, plan: &Plan, with_diff: bool) -> Result<PlanView> {
         let (request, mut changes) = (&plan.request, plan.request.changes()?);
         changes.sort_by_key(|change| change.machine);
-        let files: Vec<FileView> = changes.iter().map(|change| file_view(change, with_diff)).collect();
-        let asked_for = request.reveal.as_ref().map(|name| self.read(name).map_or_else(|_| scrub(name), |note| note.masked_title()));
-        let title = asked_for.or_else(|| files.first().map(|file| file.title.clone())).unwrap_or_default();
-        let (title, count) = (title.map(|title| text::clip(&text::one_line(title), 60).into_owned()), changes.iter().filter(|change| !change.machine).count());
-        let effects: Vec<Masked> = request.reasons.iter().map(|reason| label("effect", reason.name())).collect();
+        let files: Vec<FileView> =
+            changes.iter().map(|change| file_view(change, with_diff)).collect();
+        let asked_for = request
+            .reveal
+            .as_ref()
+            .map(|name| self.read(name).map_or_else(|_| scrub(name), |note| note.masked_title()));
+        let title =
+            asked_for.or_else(|| files.first().map(|file| file.title.clone())).unwrap_or_default();
+        let (title, count) = (
+            title.map(|title| text::clip(&text::one_line(title), 60).into_owned()),
+            changes.iter().filter(|change| !change.machine).count(),
+        );
+        let mut effects: Vec<Masked> =
+            request.reasons.iter().map(|reason| label("effect", reason.name())).collect();
+        // An empty `injectTo` is easy to miss in a diff, and reaches every session.
+        if let Some(change) =
+            changes.first().filter(|change| count == 1 && change.after.live_role() != Role::Off)
+        {
+            effects.extend(self.injection_messages(&change.after).into_iter().next());
+        }
         let summary = match request.session.as_deref().map(short_session) {
-            Some(session) if request.reveal.is_some() => t!("plan-reveal", session = session, title = title),
-            Some(session) if count > 0 && changes[0].before.is_none() => t!("plan-create", session = session, title = title, effects = Masked::join(&effects, " ")),
-            Some(session) => t!("plan-change", session = session, title = title, count = count, effects = Masked::join(&effects, " ")),
-            None => t!(if request.undoes.is_some() { "plan-undo" } else { "plan-batch" }, title = title, count = count),
+            Some(session) if request.reveal.is_some() => {
+                t!("plan-reveal", session = session, title = title)
+            }
+            Some(session) if count > 0 && changes[0].before.is_none() => t!(
+                "plan-create",
+                session = session,
+                title = title,
+                effects = Masked::join(&effects, " ")
+            ),
+            Some(session) => t!(
+                "plan-change",
+                session = session,
+                title = title,
+                count = count,
+                effects = Masked::join(&effects, " ")
+            ),
+            None => t!(
+                if request.undoes.is_some() { "plan-undo" } else { "plan-batch" },
+                title = title,
+                count = count
+            ),
         };
         Ok(PlanView {
             id: scrub(&plan.id),
@@ -140,7 +187,9 @@ impl Notebook {
 
     fn check_expected(&self, id: &str, changes: &[FileChange]) -> Result<()> {
         for FileChange { before, after, .. } in changes {
-            if self.store.read(after.name())?.map(|note| note.revision()) != before.as_ref().map(Document::revision) {
+            if self.store.read(after.name())?.map(|note| note.revision())
+                != before.as_ref().map(Document::revision)
+            {
                 return Err(error!(PlanStale, plan = id, note = after.name()));
             }
         }
@@ -152,7 +201,15 @@ impl Notebook {
         self.require_user()?;
         self.find_plan(id)?;
         let (lock, plan) = (self.lock()?, self.find_plan(id)?);
-        if plan.is_waiting(now()) { Ok((lock, plan)) } else { Err(error!(PlanClosed, plan = plan.id, state = label("plan-state", self.state(&plan, &[])))) }
+        if plan.is_waiting(now()) {
+            Ok((lock, plan))
+        } else {
+            Err(error!(
+                PlanClosed,
+                plan = plan.id,
+                state = label("plan-state", self.state(&plan, &[]))
+            ))
+        }
     }
 
     pub fn approve(&self, id: &str) -> Result<PlanView> {
@@ -163,7 +220,12 @@ impl Notebook {
 
     pub fn reject(&self, id: &str) -> Result<PlanView> {
         let (lock, plan) = self.undecided(id)?;
-        plans::decide(&self.store, &lock, &plan.id, Receipt { outcome: Outcome::Rejected, at: now() })?;
+        plans::decide(
+            &self.store,
+            &lock,
+            &plan.id,
+            Receipt { outcome: Outcome::Rejected, at: now() },
+        )?;
         self.plan(&plan.id)
     }
 
@@ -174,14 +236,20 @@ impl Notebook {
         self.find_plan(id)?;
         let (lock, plan) = (self.lock()?, self.find_plan(id)?);
         if plan.receipt.is_none_or(|receipt| receipt.outcome != Outcome::Applied) {
-            return Err(error!(PlanClosed, plan = plan.id, state = label("plan-state", self.state(&plan, &[]))));
+            return Err(error!(
+                PlanClosed,
+                plan = plan.id,
+                state = label("plan-state", self.state(&plan, &[]))
+            ));
         }
         let mut back = Vec::new();
         for FileChange { before, after, machine } in plan.request.changes()? {
             let Some(current) = self.store.read(after.name())? else { continue };
             let mut undone = current.clone();
             match &before {
-                Some(before) if undone.replay(&after, before) => return Err(error!(PlanStale, plan = plan.id, note = after.name())),
+                Some(before) if undone.replay(&after, before) => {
+                    return Err(error!(PlanStale, plan = plan.id, note = after.name()));
+                }
                 Some(_) => {}
                 // Other references may have joined a new index since; its own lines are inert now.
                 None if machine => {}
@@ -197,7 +265,11 @@ impl Notebook {
 
     /// Writes many files as one plan that needs no review, and returns its id. An agent's go to
     /// the gate first, like any write.
-    pub(super) fn write_as_plan(&self, lock: &Lock, mut changes: Vec<FileChange>) -> Result<Masked> {
+    pub(super) fn write_as_plan(
+        &self,
+        lock: &Lock,
+        mut changes: Vec<FileChange>,
+    ) -> Result<Masked> {
         changes.retain(FileChange::changes_something);
         self.consent(lock, &changes)?;
         self.run_request(lock, Request::changing(&changes))
@@ -225,7 +297,8 @@ impl Notebook {
         self.finish(lock, plan, at).inspect_err(|_| {
             // If even this fails, the journal stays, and the plan is finished when writing works again.
             if matches!(plans::receipt(&self.store, &plan.id), Ok(None)) {
-                let _ = self.roll_back(lock, &changes, at).and_then(|()| plans::end(&self.store, lock));
+                let _ =
+                    self.roll_back(lock, &changes, at).and_then(|()| plans::end(&self.store, lock));
             }
         })
     }
@@ -235,9 +308,13 @@ impl Notebook {
         for mut change in plan.request.changes()?.into_iter().filter(|_| plan.receipt.is_none()) {
             let current = self.store.read(change.after.name())?;
             // Someone without the lock may have edited it since the crash.
-            if let Some(current) = current.filter(|current| Some(current.text()) != change.before.as_ref().map(Document::text)) {
+            if let Some(current) = current.filter(|current| {
+                Some(current.text()) != change.before.as_ref().map(Document::text)
+            }) {
                 let mut merged = current.clone();
-                if let Some(before) = change.before.as_ref().filter(|_| current.time(Key::UpdatedAt) != Some(at)) {
+                if let Some(before) =
+                    change.before.as_ref().filter(|_| current.time(Key::UpdatedAt) != Some(at))
+                {
                     merged.replay(before, &change.after);
                 }
                 change = FileChange { before: Some(current), after: merged, ..change };
@@ -256,7 +333,11 @@ impl Notebook {
         for FileChange { before, after, .. } in changes {
             let mut written = after.clone();
             written.touch(at);
-            if self.store.read(after.name())?.is_some_and(|current| current.text() == written.text()) {
+            if self
+                .store
+                .read(after.name())?
+                .is_some_and(|current| current.text() == written.text())
+            {
                 match before {
                     Some(before) => drop(self.replace(lock, &written, before.clone())?),
                     None => self.store.remove(lock, after.name())?,

@@ -158,7 +158,13 @@ impl Notebook {
     pub fn reveal(&self, note: &Document) -> Result<One> {
         self.allow_reveal(note)?;
         let view = view(note, &self.store.use_counts().unwrap_or_default());
-        Ok(One { note: NoteView { title: reveal(note.title().borrowed()), body: Some(reveal(note.body())), ..view } })
+        Ok(One {
+            note: NoteView {
+                title: reveal(note.title().borrowed()),
+                body: Some(reveal(note.body())),
+                ..view
+            },
+        })
     }
 
     /// Reads the notes that were found, for their previews and, given a query, their excerpts.
@@ -170,7 +176,8 @@ impl Notebook {
             |dir, hit| {
                 let note = self.store.read_in(dir.as_ref()?, hit.entry.name()).ok()??;
                 let body = note.masked_body();
-                let excerpt = query.map(|query| query.excerpt(hit.passage.as_ref().unwrap_or(&body)));
+                let excerpt =
+                    query.map(|query| query.excerpt(hit.passage.as_ref().unwrap_or(&body)));
                 let matches = query.zip(excerpt.as_ref()).map(|(query, excerpt)| {
                     let places = [
                         ("title", query.first_hit(hit.entry.title()).is_some()),
@@ -193,14 +200,18 @@ impl Notebook {
     /// The excerpts of [`Notebook::listing`] alone, one for each hit.
     pub fn excerpts(&self, hits: &[Hit], request: Request<'_>) -> Vec<Option<Excerpt>> {
         let wanted = || !request.cancelled.load(Ordering::Relaxed);
-        parallel::filter_map(hits, || self.store.open().ok().flatten(), |dir, hit| {
-            if let Some(passage) = &hit.passage {
-                return Some(Some(request.query.excerpt(passage)));
-            }
-            let dir = dir.as_ref().filter(|_| hit.rank.badge().is_none() && wanted());
-            let note = dir.and_then(|dir| self.store.read_in(dir, hit.entry.name()).ok()?);
-            Some(note.map(|note| request.query.excerpt(&note.masked_body())))
-        })
+        parallel::filter_map(
+            hits,
+            || self.store.open().ok().flatten(),
+            |dir, hit| {
+                if let Some(passage) = &hit.passage {
+                    return Some(Some(request.query.excerpt(passage)));
+                }
+                let dir = dir.as_ref().filter(|_| hit.rank.badge().is_none() && wanted());
+                let note = dir.and_then(|dir| self.store.read_in(dir, hit.entry.name()).ok()?);
+                Some(note.map(|note| request.query.excerpt(&note.masked_body())))
+            },
+        )
     }
 
     /// Everything that a user should hear about the store: damage, unreadable files and copies.

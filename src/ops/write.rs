@@ -8,7 +8,7 @@ use crate::history::plans::FileChange;
 use crate::history::{self, ours};
 use crate::note::mounts::INDEX_TITLE;
 use crate::note::{Document, Revision, new_id};
-use crate::secret::Raw;
+use crate::secret::{Raw, span_count};
 use crate::store::{Lock, atomic};
 use crate::{error, secret::Masked, t};
 
@@ -26,6 +26,20 @@ pub(super) struct Sitting {
 impl Notebook {
     fn sittings(&self) -> std::sync::MutexGuard<'_, std::collections::HashMap<String, Sitting>> {
         self.sittings.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    fn outdated(&self) -> std::sync::MutexGuard<'_, Option<bool>> {
+        self.outdated.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
+    /// Takes what this notebook's writes have replaced out of the caches. The app does that as it
+    /// watches the files; a command or a tool call does it before it ends.
+    pub fn tidy_caches(&self) -> Result<()> {
+        let Some(hid_label) = self.outdated().take() else { return Ok(()) };
+        if hid_label {
+            self.catalog()?;
+        }
+        self.forget_outdated_vectors()
     }
 
     /// The user has left the note: the next change to it takes a snapshot.
@@ -138,6 +152,10 @@ impl Notebook {
         }
         let written = self.replace(lock, before, after)?;
         self.forget_if_secret(&written.note);
+        let hid_label = written.note.mask().sensitive && !before.mask().sensitive
+            || span_count(written.note.body()) > 0
+                && written.note.masked_title() != before.masked_title();
+        *self.outdated().get_or_insert_default() |= hid_label;
         let mut own_snapshot = None;
         if self.dsh.plugin_active() && self.is_plugins_store() {
             // The note is saved, so a failure from here on must not be reported as a failed save.

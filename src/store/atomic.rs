@@ -44,8 +44,10 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
 
 /// Like [`write`], but hands back the file that was displaced, once its writers have finished.
 /// Editors and `>>` take no lock, so this is the only way to see what they wrote at the last moment.
+/// The caller holds the store's lock, so one temporary name serves, and a file that a killed
+/// process left under it goes with the next save.
 pub fn swap(path: &Path, bytes: &[u8]) -> Result<Option<File>> {
-    let (temp, target) = stage(path, bytes)?;
+    let (temp, target) = stage_as(path, bytes, Some(".dsh-notes-swap"))?;
     temp.as_file().sync_all().at(path)?;
     let temp = temp.into_temp_path();
     let displaced = if os::exchange(&temp, &target).is_ok() {
@@ -70,11 +72,22 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
 }
 
 fn stage(path: &Path, bytes: &[u8]) -> Result<(NamedTempFile, PathBuf)> {
+    stage_as(path, bytes, None)
+}
+
+fn stage_as(path: &Path, bytes: &[u8], stem: Option<&str>) -> Result<(NamedTempFile, PathBuf)> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).at(path)?;
     let old = fs::metadata(&target).ok();
     check_replaceable(path)?;
     let dir = target.parent().unwrap_or(&target);
-    let temp = tempfile::Builder::new().prefix(".dsh-notes-").suffix(".tmp").tempfile_in(dir);
+    let mut name = tempfile::Builder::new();
+    name.prefix(".dsh-notes-").suffix(".tmp");
+    // Beyond a symlink our lock does not hold: another store may lead there too.
+    if let Some(stem) = stem.filter(|_| !path.is_symlink()) {
+        let _ = fs::remove_file(dir.join(format!("{stem}.tmp")));
+        name.prefix(stem).rand_bytes(0);
+    }
+    let temp = name.tempfile_in(dir);
     // The temporary name would only confuse a message about `path`.
     let temp = temp.map_err(|cause| io::Error::from(cause.kind())).at(path)?;
     temp.as_file().write_all(bytes).at(path)?;

@@ -92,7 +92,7 @@ impl Watch {
     }
 
     /// Blocks until something changes.
-    pub fn next(&mut self) -> Changes {
+    pub fn wait(&mut self) -> Changes {
         let mut changes = Changes::default();
         while changes.notes.is_empty() && !changes.everything && !changes.surroundings {
             let mut heard = self.channel.1.recv().ok();

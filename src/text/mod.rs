@@ -121,6 +121,12 @@ pub fn byte_size(bytes: u64) -> String {
     }
 }
 
+/// A progress bar of this many cells.
+pub fn bar(done: usize, total: usize, cells: usize) -> String {
+    let full = (cells * done.min(total)).checked_div(total).unwrap_or(0);
+    "█".repeat(full) + &"░".repeat(cells - full)
+}
+
 /// Sorts ranges and joins those that touch.
 pub fn union(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::note::merge::{has_conflict, merge, unglued};
 use crate::note::{Document, Role};
 use crate::ops::{Draft, Notebook};
-use crate::secret::Raw;
+use crate::secret::{Masked, Raw};
 
 pub const AUTOSAVE: Duration = Duration::from_millis(500);
 /// Typing that never pauses is still saved this often, and a failed save is tried again.
@@ -34,7 +34,8 @@ struct Outcome {
 }
 
 struct Saved {
-    note: Document,
+    /// With its masked title.
+    note: (Document, Masked),
     /// The text that was sent, if the note now says something else.
     sent: Option<Raw>,
 }
@@ -50,6 +51,8 @@ pub struct Facts {
 pub struct Open {
     /// The version on disk that the buffer descends from.
     pub base: Arc<Document>,
+    /// Masking it takes a look at the whole body, which is too much for every frame.
+    pub title: Masked,
     pub editor: Editor,
     pub vim: Vim,
     notes: Arc<Notebook>,
@@ -81,12 +84,18 @@ pub struct Open {
     unasked: bool,
 }
 
+fn titled(note: Document) -> (Document, Masked) {
+    let title = note.masked_title();
+    (note, title)
+}
+
 impl Open {
     pub fn new(notes: Arc<Notebook>, jobs: Jobs, note: Document) -> Self {
         let now = Instant::now();
         Self {
             editor: Editor::new(Buffer::new(note.body().owned(), note.line_end())),
             conflict: has_conflict(note.body()),
+            title: note.masked_title(),
             base: Arc::new(note),
             vim: Vim::default(),
             notes,
@@ -238,7 +247,7 @@ impl Open {
                 let sent = (!edited.note.has_body(text.borrowed())).then_some(text);
                 return Outcome {
                     version,
-                    saved: Some(Ok(Saved { note: edited.note, sent })),
+                    saved: Some(Ok(Saved { note: titled(edited.note), sent })),
                     drafted: Ok(()),
                 };
             }
@@ -267,7 +276,12 @@ impl Open {
 
     /// Takes `note` as the new base. If its body is not the text `from` that the buffer descends
     /// from, the difference is merged into the buffer.
-    fn absorb(&mut self, from: Option<Raw<&str>>, note: Document, undoable: bool) {
+    fn absorb(
+        &mut self,
+        from: Option<Raw<&str>>,
+        (note, title): (Document, Masked),
+        undoable: bool,
+    ) {
         if let Some(from) = from {
             let (clean, unedited) = (!self.is_dirty(), self.seen == self.editor.buffer.version());
             let typing = !undoable && self.editor.buffer.version() > 0;
@@ -290,7 +304,7 @@ impl Open {
                 self.unkept_since.get_or_insert_with(Instant::now);
             }
         }
-        self.base = Arc::new(note);
+        (self.title, self.base) = (title, Arc::new(note));
         self.count_at = Some(Instant::now());
     }
 
@@ -337,7 +351,11 @@ impl Open {
         if let Some(current) = current.filter(|current| current.text() != self.base.text()) {
             let old = self.base.clone();
             self.notes.note_replaced(&old, Some(&current));
-            self.absorb(Some(old.body()).filter(|body| *body != current.body()), current, undoable);
+            self.absorb(
+                Some(old.body()).filter(|body| *body != current.body()),
+                titled(current),
+                undoable,
+            );
         }
     }
 

@@ -10,7 +10,10 @@ use crate::ops::Places;
 
 #[test]
 fn every_action_has_a_label_in_both_languages_and_the_default_keys_are_valid() {
-    for (action, language) in Action::ALL.iter().flat_map(|action| [(action, Language::English), (action, Language::Chinese)]) {
+    for (action, language) in Action::ALL
+        .iter()
+        .flat_map(|action| [(action, Language::English), (action, Language::Chinese)])
+    {
         assert!(language.lookup(&format!("action-{}", action.name()), &[]).is_some(), "{action:?}");
     }
     assert_eq!(Keymap::load(&Default::default()).1, []);
@@ -46,8 +49,14 @@ fn a_panic_restores_the_terminal_and_keeps_the_unsaved_text() {
 
     let output = String::from_utf8(output).unwrap();
     let (_, after) = output.split_once("\x1b[?1049l").expect("the main screen is back");
-    assert!(after.contains("crashed at src/tui/tests.rs") && after.contains("has unsaved text") && after.contains("\r\n"), "{after}");
+    assert!(
+        after.contains("crashed at src/tui/tests.rs")
+            && after.contains("has unsaved text")
+            && after.contains("\r\n"),
+        "{after}"
+    );
     assert!(!output.contains("quote a secret"));
-    let notes = crate::store::drafts::Drafts::new(vec![home.path().join("notes/.dsh-notes/drafts")]);
+    let notes =
+        crate::store::drafts::Drafts::new(vec![home.path().join("notes/.dsh-notes/drafts")]);
     assert_eq!(notes.adopt()[0].text, "unsaved old".into());
 }

@@ -26,6 +26,7 @@ pub enum Key {
 pub struct Group {
     pub key: Key,
     pub label: Masked,
+    /// Its notes; for the tags, how many there are, or 0 while that group is closed.
     pub count: usize,
     pub depth: usize,
     pub open: bool,
@@ -58,6 +59,12 @@ pub struct Tree {
     chosen: Option<(Key, Option<String>)>,
 }
 
+impl Group {
+    pub fn count_text(&self) -> String {
+        if self.key == Key::Tags && !self.open { "…".to_owned() } else { self.count.to_string() }
+    }
+}
+
 impl Tree {
     pub fn group(&self, row: Row) -> &Group {
         &self.groups[row.group as usize]
@@ -86,6 +93,7 @@ impl Tree {
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut filed = vec![Vec::new(); folders.all().len()];
         let mut tagged: HashMap<&str, Vec<u32>> = HashMap::default();
+        let tags_open = self.is_open(&Key::Tags);
         let in_sight = |place: usize| self.show_hidden || !folders.all()[place].concealed;
         let places: Vec<usize> = (0..filed.len()).filter(|&place| in_sight(place)).collect();
         for (at, entry) in (0..).zip(catalog.entries()) {
@@ -100,7 +108,10 @@ impl Tree {
             {
                 place.map_or(&mut unfiled, |place| &mut filed[place]).push(at);
                 pinned.extend(entry.is(Flag::Pinned).then_some(at));
-                entry.tags().for_each(|tag| tagged.entry(tag).or_default().push(at));
+                // Sorting a large store by tag is most of the work, and a closed group needs none.
+                if tags_open || tagged.is_empty() {
+                    entry.tags().for_each(|tag| tagged.entry(tag).or_default().push(at));
+                }
             }
         }
         self.count = unfiled.len() + filed.iter().map(Vec::len).sum::<usize>();
@@ -111,7 +122,14 @@ impl Tree {
         self.add_folders(&folders, &places, filed);
         self.add_unless_empty(Key::Unfiled, t!("tree-unfiled"), unfiled);
         if let Some(tags) = (!tagged.is_empty())
-            .then(|| self.add_group(Key::Tags, t!("tree-tags"), tagged.len(), None))
+            .then(|| {
+                self.add_group(
+                    Key::Tags,
+                    t!("tree-tags"),
+                    if tags_open { tagged.len() } else { 0 },
+                    None,
+                )
+            })
             .flatten()
         {
             let mut tagged: Vec<_> = tagged.into_iter().collect();
@@ -169,6 +187,16 @@ impl Tree {
         }
     }
 
+    fn is_open(&self, key: &Key) -> bool {
+        self.folded.get(key).copied().unwrap_or(match key {
+            Key::Folder(_) | Key::Tags => {
+                self.expected.max(self.catalog.entries().len()) <= FEW_NOTES
+            }
+            Key::Tag(_) | Key::Trash => false,
+            Key::Problems | Key::Pinned | Key::Unfiled => true,
+        })
+    }
+
     /// Returns the group if it is open.
     fn add_group(
         &mut self,
@@ -177,11 +205,7 @@ impl Tree {
         count: usize,
         parent: Option<usize>,
     ) -> Option<usize> {
-        let open = self.folded.get(&key).copied().unwrap_or(match key {
-            Key::Folder(_) | Key::Tags => self.expected.max(self.count) <= FEW_NOTES,
-            Key::Tag(_) | Key::Trash => false,
-            Key::Problems | Key::Pinned | Key::Unfiled => true,
-        });
+        let open = self.is_open(&key);
         let depth = parent.map_or(0, |parent| self.groups[parent].depth + 1);
         self.rows.push(Row { group: self.groups.len() as u32, entry: None });
         self.groups.push(Group { key, label, count, depth, open, parent });

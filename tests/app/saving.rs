@@ -88,13 +88,13 @@ fn typing_saves_by_itself_and_a_sitting_is_one_snapshot() {
 
 #[test]
 fn leaving_quitting_and_signals_save_at_once() {
-    let endings: [&dyn Fn(&Sandbox, &mut Pty); 6] = [
-        &|_, app| _ = app.send(ESC).wait_for("Unfiled "),
-        &|_, app| _ = app.send(ctrl('s')).wait_for("Saved"),
-        &|_, app| _ = app.send("\x1b[O").wait_for("saved"),
-        &|_, app| app.quit(),
-        &|sandbox, app| signal(sandbox, app, "TERM"),
-        &|sandbox, app| signal(sandbox, app, "HUP"),
+    let endings: [fn(&Sandbox, &mut Pty); 6] = [
+        |_, app| _ = app.send(ESC).wait_for("Unfiled "),
+        |_, app| _ = app.send(ctrl('s')).wait_for("Saved"),
+        |_, app| _ = app.send("\x1b[O").wait_for("saved"),
+        |_, app| app.quit(),
+        |sandbox, app| signal(sandbox, app, "TERM"),
+        |sandbox, app| signal(sandbox, app, "HUP"),
     ];
     for end in endings {
         let sandbox = Sandbox::new();

@@ -90,7 +90,12 @@ impl Pty {
     fn unread(&mut self) -> Option<u64> {
         use rustix::fs::{Mode, OFlags, open};
         self.child.try_wait().unwrap().is_none().then_some(())?;
-        let terminal = open(self.master.tty_name()?, OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).ok()?;
+        let terminal = open(
+            self.master.tty_name()?,
+            OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )
+        .ok()?;
         rustix::io::ioctl_fionread(terminal).ok()
     }
 

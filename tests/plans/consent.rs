@@ -17,7 +17,10 @@ fn an_agents_ordinary_writes_are_saved_at_once() {
         stdout(as_agent(&sandbox, SESSION, args));
     }
     assert_eq!(sandbox.json(&["plan", "list", "--all"])["count"], 0);
-    assert!(sandbox.note(TODO).contains("- [ ] more") && !sandbox.ok(&["payload"]).contains("a finding"));
+    assert!(
+        sandbox.note(TODO).contains("- [ ] more")
+            && !sandbox.ok(&["payload"]).contains("a finding")
+    );
 }
 
 #[test]
@@ -45,7 +48,11 @@ fn whatever_would_change_a_prompt_a_dispatch_or_the_masking_waits() {
         (&["edit", &keys, "--body", &moved], "masking"),
     ] {
         let plan = proposed(&sandbox, args);
-        assert_eq!(sandbox.json(&["plan", "show", &plan])["plan"]["reasons"], serde_json::json!([reason]), "{args:?}");
+        assert_eq!(
+            sandbox.json(&["plan", "show", &plan])["plan"]["reasons"],
+            serde_json::json!([reason]),
+            "{args:?}"
+        );
         assert!(!sandbox.ok(&["plan", "show", &plan]).contains("hunter2"), "{args:?}");
     }
     assert_eq!(payload(), before);
@@ -55,8 +62,18 @@ fn whatever_would_change_a_prompt_a_dispatch_or_the_masking_waits() {
 fn an_agents_shell_cannot_decide_or_reconnect() {
     let sandbox = Sandbox::with_sample();
     let plan = proposed(&sandbox, &["capture", "!rule"]);
-    for args in [&["plan", "approve", &plan][..], &["plan", "reject", &plan], &["plan", "undo", &plan], &["dsh", "install"], &["dsh", "uninstall"]] {
-        assert!(stderr(as_agent(&sandbox, SESSION, &[args, &["--yes"]].concat())).contains("Only the user"), "{args:?}");
+    for args in [
+        &["plan", "approve", &plan][..],
+        &["plan", "reject", &plan],
+        &["plan", "undo", &plan],
+        &["dsh", "install"],
+        &["dsh", "uninstall"],
+    ] {
+        assert!(
+            stderr(as_agent(&sandbox, SESSION, &[args, &["--yes"]].concat()))
+                .contains("Only the user"),
+            "{args:?}"
+        );
     }
     assert_eq!(state(&sandbox, &plan), "waiting");
 }
@@ -65,7 +82,8 @@ fn an_agents_shell_cannot_decide_or_reconnect() {
 fn trusting_agents_covers_injection_and_nothing_else() {
     let sandbox = Sandbox::with_sample();
     std::fs::create_dir_all(sandbox.home.join(".config/dsh-notes")).unwrap();
-    std::fs::write(sandbox.home.join(".config/dsh-notes/config.toml"), "trust-agents = true").unwrap();
+    std::fs::write(sandbox.home.join(".config/dsh-notes/config.toml"), "trust-agents = true")
+        .unwrap();
     stdout(as_agent(&sandbox, SESSION, &["capture", "!trusted rule"]));
     assert!(sandbox.ok(&["payload"]).contains("trusted rule"));
     proposed(&sandbox, &["set", SECRET, "--sensitive", "false"]);
@@ -77,12 +95,23 @@ fn a_masked_body_written_back_keeps_its_secrets_or_is_refused() {
     let sandbox = Sandbox::with_sample();
     sandbox.ok(&["inject", SECRET, "off"]);
     let (real, masked) = (sandbox.ok(&["show", SECRET, "--reveal"]), sandbox.ok(&["show", SECRET]));
-    stdout(as_agent(&sandbox, SESSION, &["edit", SECRET, "--body", &masked.replace("demos", "drills")]));
+    stdout(as_agent(
+        &sandbox,
+        SESSION,
+        &["edit", SECRET, "--body", &masked.replace("demos", "drills")],
+    ));
     assert_eq!(sandbox.ok(&["show", SECRET, "--reveal"]), real.replace("demos", "drills"));
     let before = notes(&sandbox);
     let without_span: Vec<&str> = masked.lines().filter(|line| !line.contains("机密区")).collect();
-    for (body, advice) in [(&*without_span.join("\n"), "Keep every placeholder"), ("all new", "Keep every placeholder"), (&masked.repeat(2), "Keep each masked line")] {
-        assert!(stderr(as_agent(&sandbox, SESSION, &["edit", SECRET, "--body", body])).contains(advice), "{body}");
+    for (body, advice) in [
+        (&*without_span.join("\n"), "Keep every placeholder"),
+        ("all new", "Keep every placeholder"),
+        (&masked.repeat(2), "Keep each masked line"),
+    ] {
+        assert!(
+            stderr(as_agent(&sandbox, SESSION, &["edit", SECRET, "--body", body])).contains(advice),
+            "{body}"
+        );
     }
     assert_eq!(notes(&sandbox), before);
 }

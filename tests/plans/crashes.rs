@@ -8,18 +8,30 @@ fn killing_the_process_at_each_step_leaves_all_of_a_plan_or_none() {
     for call in ["write", "fsync", "renameat2", "?rename,?renameat", "?unlink,?unlinkat"] {
         for nth in 1.. {
             let sandbox = Sandbox::with_sample();
-            let plan = proposed(&sandbox, &["inject", TODO, "reference", "--when", "fixing caches"]);
+            let plan =
+                proposed(&sandbox, &["inject", TODO, "reference", "--when", "fixing caches"]);
             let before = notes(&sandbox);
             let kill = format!("inject={call}:signal=KILL:when={nth}");
-            let traced = sandbox.program("strace").args(["-o", "/dev/null", "-e", &kill, common::BIN, "plan", "approve", &plan]).output().unwrap();
+            let traced = sandbox
+                .program("strace")
+                .args(["-o", "/dev/null", "-e", &kill, common::BIN, "plan", "approve", &plan])
+                .output()
+                .unwrap();
             // Asking for the state is the next start.
             let applied = state(&sandbox, &plan) == "applied";
-            let changed: Vec<_> = notes(&sandbox).into_iter().filter(|(path, bytes)| before[path] != *bytes).collect();
+            let changed: Vec<_> = notes(&sandbox)
+                .into_iter()
+                .filter(|(path, bytes)| before[path] != *bytes)
+                .collect();
             assert_eq!(changed.len(), if applied { 2 } else { 0 }, "{kill}");
             if !applied {
                 sandbox.ok(&["plan", "approve", &plan]);
             }
-            assert_eq!(sandbox.note("n-muuhgqo0indx").matches("fixing caches").count(), 1, "{kill}");
+            assert_eq!(
+                sandbox.note("n-muuhgqo0indx").matches("fixing caches").count(),
+                1,
+                "{kill}"
+            );
             assert!(sandbox.ok(&["payload"]).contains("fixing caches"), "{kill}");
             if traced.status.success() {
                 break;
@@ -28,5 +40,8 @@ fn killing_the_process_at_each_step_leaves_all_of_a_plan_or_none() {
             outcomes.push(applied);
         }
     }
-    assert!(outcomes.len() > 15 && outcomes.contains(&true) && outcomes.contains(&false), "{outcomes:?}");
+    assert!(
+        outcomes.len() > 15 && outcomes.contains(&true) && outcomes.contains(&false),
+        "{outcomes:?}"
+    );
 }

@@ -25,8 +25,15 @@ fn as_agent(sandbox: &Sandbox, session: &str, args: &[&str]) -> Output {
 
 /// The bytes of the notes, without our own state or the history.
 fn notes(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
-    let is_note = |path: &PathBuf| path.components().count() == 1 && path.extension().is_some_and(|extension| extension == "md");
-    snapshot(&sandbox.store).into_iter().filter(|(path, _)| is_note(path)).map(|(path, (bytes, _))| (path, bytes)).collect()
+    let is_note = |path: &PathBuf| {
+        path.components().count() == 1
+            && path.extension().is_some_and(|extension| extension == "md")
+    };
+    snapshot(&sandbox.store)
+        .into_iter()
+        .filter(|(path, _)| is_note(path))
+        .map(|(path, (bytes, _))| (path, bytes))
+        .collect()
 }
 
 /// Runs an agent's command that must wait for the user, changing no note, and returns the plan's id.

@@ -9,17 +9,31 @@ fn a_yes_holds_for_one_note_one_session_and_ten_minutes_and_is_logged() {
     let other = sandbox.ok(&["add", "pwd: hunter2"]);
     let plan = proposed(&sandbox, &ASK);
     assert_eq!(sandbox.json(&["audit"])["count"], 0);
-    assert!(sandbox.ok(&["plan", "approve", &plan]).contains("read the secrets in “Staging access”"));
+    assert!(
+        sandbox.ok(&["plan", "approve", &plan]).contains("read the secrets in “Staging access”")
+    );
     assert!(stdout(as_agent(&sandbox, SESSION, &ASK)).contains("plum otter violin"));
-    assert!(stderr(as_agent(&sandbox, "session-bbbbbbbb-0000", &ASK)).contains("waits for the user"));
+    assert!(
+        stderr(as_agent(&sandbox, "session-bbbbbbbb-0000", &ASK)).contains("waits for the user")
+    );
     proposed(&sandbox, &["show", &other, "--reveal"]);
 
     sandbox.ok(&ASK);
     let log = &sandbox.json(&["audit"])["reveals"];
-    assert_eq!(serde_json::json!([log[0]["session"], log[1]["session"], log[1]["plan"], log[1]["note"], log[2]]), serde_json::json!([null, SESSION, plan, SECRET, null]));
+    assert_eq!(
+        serde_json::json!([
+            log[0]["session"],
+            log[1]["session"],
+            log[1]["plan"],
+            log[1]["note"],
+            log[2]
+        ]),
+        serde_json::json!([null, SESSION, plan, SECRET, null])
+    );
 
     let receipt = format!(".dsh-notes/plans/{plan}.receipt");
-    let mut aged: serde_json::Value = serde_json::from_slice(&std::fs::read(sandbox.store.join(&receipt)).unwrap()).unwrap();
+    let mut aged: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(sandbox.store.join(&receipt)).unwrap()).unwrap();
     aged["at"] = (aged["at"].as_i64().unwrap() - 11 * 60 * 1000).into();
     sandbox.write(&receipt, aged.to_string());
     assert_ne!(proposed(&sandbox, &ASK), plan);

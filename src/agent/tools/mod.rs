@@ -63,7 +63,10 @@ pub fn call(notes: &Notebook, origin: &Origin, name: &str, args: &Value) -> Resu
     })?;
     let args = Args::check(tool.parameters, args)?;
     args.require(tool.required)?;
-    (tool.run)(notes, origin, &args)
+    let reply = (tool.run)(notes, origin, &args);
+    // The call has done its work, and the next search tidies up if this cannot.
+    let _ = notes.tidy_caches();
+    reply
 }
 
 /// An error as a model needs it: where the usual advice names a command, this names a tool call.

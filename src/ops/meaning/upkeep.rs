@@ -169,7 +169,7 @@ impl Notebook {
     }
 
     /// Takes outdated vectors out of the cache now, which needs no model.
-    pub fn forget_outdated_vectors(&self) -> Result<()> {
+    pub(in crate::ops) fn forget_outdated_vectors(&self) -> Result<()> {
         if self.searches_by_meaning() && self.vectors_file().exists() {
             self.sweep(&self.catalog()?, None)?;
         }

@@ -17,18 +17,32 @@ fn local(timestamp: &str) -> String {
 impl App {
     pub fn inbox(&mut self) {
         let notes = self.notes.clone();
-        self.jobs.then(move || notes.plans(true), |app, plans| {
-            if plans.is_empty() {
-                return app.say(t!("no-plans"));
-            }
-            let item = |plan: &PlanView| {
-                let about = plan.files.first().map_or(&plan.summary, |file| &file.title);
-                let who = plan.session.as_deref().map_or_else(|| t!("revealed-to-you"), |session| scrub(short_session(session)));
-                let detail = format!("{} · {who} · {}", label("plan-state", &plan.state), local(&plan.created_at));
-                Item::new(&*plan.id, about.clone()).with_detail(scrub(detail))
-            };
-            app.push(Picker::new(Action::Inbox.label(), plans.iter().map(item).collect(), |app, id| app.review(&id)));
-        });
+        self.jobs.then(
+            move || notes.plans(true),
+            |app, plans| {
+                if plans.is_empty() {
+                    return app.say(t!("no-plans"));
+                }
+                let item = |plan: &PlanView| {
+                    let about = plan.files.first().map_or(&plan.summary, |file| &file.title);
+                    let who = plan.session.as_deref().map_or_else(
+                        || t!("revealed-to-you"),
+                        |session| scrub(short_session(session)),
+                    );
+                    let detail = format!(
+                        "{} · {who} · {}",
+                        label("plan-state", &plan.state),
+                        local(&plan.created_at)
+                    );
+                    Item::new(&*plan.id, about.clone()).with_detail(scrub(detail))
+                };
+                app.push(Picker::new(
+                    Action::Inbox.label(),
+                    plans.iter().map(item).collect(),
+                    |app, id| app.review(&id),
+                ));
+            },
+        );
     }
 
     /// Unsaved typing is saved first, so that what is reviewed is what would happen.
@@ -54,10 +68,17 @@ impl App {
         let reveals = self.notes.audit();
         let Some(reveals) = self.report(reveals) else { return };
         let rows = reveals.iter().map(|row| {
-            let who = row.session.as_deref().map_or_else(|| t!("revealed-to-you"), |session| t!("revealed-to-agent", session = short_session(session)));
+            let who = row.session.as_deref().map_or_else(
+                || t!("revealed-to-you"),
+                |session| t!("revealed-to-agent", session = short_session(session)),
+            );
             scrub(format!("{} · {who}\n  {}", local(&row.at), text::one_line(&row.title)))
         });
-        let text = if reveals.is_empty() { t!("no-reveals") } else { Masked::join(&rows.collect::<Vec<_>>(), "\n") };
+        let text = if reveals.is_empty() {
+            t!("no-reveals")
+        } else {
+            Masked::join(&rows.collect::<Vec<_>>(), "\n")
+        };
         self.push(Pager::text(Action::Audit.label(), &t!("audit-about"), &text));
     }
 }

@@ -50,12 +50,15 @@ impl App {
         let (address, attached) = match link.map(|link| link.target) {
             None => return self.say(t!("no-link-here")),
             Some(Target::Wiki(link)) => return self.follow_wiki_link(&link),
-            Some(Target::Image(address)) if !crate::note::links::is_web_address(&address) => (address, true),
+            Some(Target::Image(address)) if !crate::note::links::is_web_address(&address) => {
+                (address, true)
+            }
             Some(Target::Address(address) | Target::Image(address)) => (address, false),
         };
         let notes = self.notes.clone();
         // Opening waits a moment to see whether the program fails.
-        let open = move || if attached { notes.open_image(&address) } else { ops::open_web(&address) };
+        let open =
+            move || if attached { notes.open_image(&address) } else { ops::open_web(&address) };
         self.jobs.then(open, |app, opened| {
             if app.report(opened).is_some() {
                 app.say(t!("opened-outside"));
@@ -131,8 +134,12 @@ impl App {
         if rows.is_empty() {
             return self.say(t!("no-backlinks"));
         }
-        let own = self.open.as_ref().map(|open| open.base.masked_title()).unwrap_or_default();
-        let readable = |row: &LinkRow| row.context.map(|text| if row.by_title { text.to_owned() } else { text.replace(&*row.link, &own) });
+        let own = self.open.as_ref().map(|open| open.title.clone()).unwrap_or_default();
+        let readable = |row: &LinkRow| {
+            row.context.map(|text| {
+                if row.by_title { text.to_owned() } else { text.replace(&*row.link, &own) }
+            })
+        };
         let item = |(at, row): (usize, &LinkRow)| {
             Item::new(at.to_string(), row.title.clone().unwrap_or_default())
                 .with_detail(readable(row))

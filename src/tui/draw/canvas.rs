@@ -156,14 +156,19 @@ impl Canvas<'_> {
             width,
             height,
         );
-        self.fill(screen, self.theme.border.bg(self.theme.text.bg.unwrap_or_default()).remove_modifier(ratatui::style::Modifier::all()));
+        self.fill(
+            screen,
+            self.theme
+                .border
+                .bg(self.theme.text.bg.unwrap_or_default())
+                .remove_modifier(ratatui::style::Modifier::all()),
+        );
         // A wide character just left of the popup would spill over its border.
         for y in area.top()..area.bottom() {
             let left = area.x.checked_sub(1).and_then(|x| self.buffer.cell_mut((x, y)));
             left.filter(|cell| cell.cell_width() > 1)
                 .into_iter()
                 .for_each(|cell| _ = cell.set_symbol(" "));
-            
         }
         Clear.render(area, self.buffer);
         self.fill(area, self.theme.text.patch(self.theme.popup));

@@ -62,7 +62,7 @@ fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Styl
                 Key::Trash => theme.muted,
                 _ => Style::new().bold(),
             };
-            let rest = canvas.text_right(rest, &format!(" {} ", group.count), theme.muted);
+            let rest = canvas.text_right(rest, &format!(" {} ", group.count_text()), theme.muted);
             let rest = canvas.text(rest, if group.open { "▾ " } else { "▸ " }, theme.muted);
             canvas.text(rest, &text::one_line(&group.label), style);
         }

@@ -77,7 +77,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
                     t!(
                         "group-about",
                         name = text::one_line(&group.label),
-                        count = group.count,
+                        count = group.count_text(),
                         key = app.keymap.key(keymap::TREE, Action::NewNote)
                     ),
                     canvas.theme.muted,
@@ -98,9 +98,9 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
             &t!("placeholder-title"),
             true,
         );
-    } else if roomy {
+    } else if let Some(open) = app.open.as_ref().filter(|_| roomy) {
         let row = padded(take_rows(&mut area, 1));
-        canvas.text(row, &text::one_line(&note.masked_title()), Style::new().bold());
+        canvas.text(row, &text::one_line(&open.title), Style::new().bold());
         canvas.target(row, Target::Action(Action::Rename));
     }
     if roomy || matches!(app.focus, Focus::Chip(_)) {
@@ -194,8 +194,16 @@ fn status(canvas: &mut Canvas<'_>, area: Rect, open: &Open, app: &App) {
     };
     let rest = canvas.text_right(area, &format!(" {state}"), style);
     if let Some(counts) = open.facts.map(|facts| facts.counts) {
-        let characters = if area.width > 70 { format!(", {}", t!("character-count", count = counts.characters)) } else { String::new() };
-        canvas.text_right(rest, &format!(" {}{characters} ·", t!("word-count", count = counts.words)), theme.muted);
+        let characters = if area.width > 70 {
+            format!(", {}", t!("character-count", count = counts.characters))
+        } else {
+            String::new()
+        };
+        canvas.text_right(
+            rest,
+            &format!(" {}{characters} ·", t!("word-count", count = counts.words)),
+            theme.muted,
+        );
     }
 }
 

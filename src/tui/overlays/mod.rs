@@ -24,8 +24,8 @@ pub use pager::Pager;
 pub use picker::{Item, Picker};
 pub use preview::Preview;
 pub use prompt::Prompt;
-pub use review::{Decision, Review};
 use ratatui::layout::Rect;
+pub use review::{Decision, Review};
 
 use super::action::{Action, Input};
 use super::app::App;

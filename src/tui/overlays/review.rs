@@ -33,12 +33,21 @@ pub struct Review {
 impl Review {
     pub fn new(plan: PlanView) -> Self {
         let mut lines = vec![Line::new(&plan.summary, |_| Style::new().bold())];
-        lines.extend((&*plan.state == "stale").then(|| Line::new(&t!("plan-is-stale"), |theme| theme.warning)));
+        lines.extend(
+            (&*plan.state == "stale")
+                .then(|| Line::new(&t!("plan-is-stale"), |theme| theme.warning)),
+        );
         for file in plan.files {
-            lines.extend([Line::new("", |_| Style::new()), Line::new(&text::one_line(&file.title), |theme| theme.heading)]);
+            lines.extend([
+                Line::new("", |_| Style::new()),
+                Line::new(&text::one_line(&file.title), |theme| theme.heading),
+            ]);
             lines.extend(file.diff.into_iter().map(Line::of_diff));
         }
-        let (approve, reject) = ((Some(Decision::Approve), t!("decide-approve")), (Some(Decision::Reject), t!("decide-reject")));
+        let (approve, reject) = (
+            (Some(Decision::Approve), t!("decide-approve")),
+            (Some(Decision::Reject), t!("decide-reject")),
+        );
         let mut choices = vec![(None, t!("answer-no"))];
         choices.extend(match &*plan.state {
             "waiting" => vec![approve, reject],
@@ -46,7 +55,13 @@ impl Review {
             "applied" => vec![(Some(Decision::Undo), t!("decide-undo"))],
             _ => Vec::new(),
         });
-        Self { title: Masked::join([&plan.id, &label("plan-state", &plan.state)], " · "), id: plan.id, body: Scroller::new(lines), choices, choice: 0 }
+        Self {
+            title: Masked::join([&plan.id, &label("plan-state", &plan.state)], " · "),
+            id: plan.id,
+            body: Scroller::new(lines),
+            choices,
+            choice: 0,
+        }
     }
 }
 
@@ -56,9 +71,14 @@ impl Overlay for Review {
         match input {
             Input::Action(Action::Left) => self.choice = (self.choice + count - 1) % count,
             Input::Action(Action::Right) => self.choice = (self.choice + 1) % count,
-            Input::Action(action) if let Some(step) = action.list_step(self.body.page) => self.body.scroll(step),
+            Input::Action(action) if let Some(step) = action.list_step(self.body.page) => {
+                self.body.scroll(step)
+            }
             Input::Action(Action::Confirm) => {
-                self.choices[self.choice].0.into_iter().for_each(|decision| app.decide(&self.id, decision));
+                self.choices[self.choice]
+                    .0
+                    .into_iter()
+                    .for_each(|decision| app.decide(&self.id, decision));
                 return Flow::Close;
             }
             _ => return Flow::Ignored,
@@ -76,7 +96,12 @@ impl Overlay for Review {
     }
 
     fn hints(&self) -> Vec<(Action, &'static str)> {
-        vec![(Action::Right, "hint-other"), (Action::Confirm, "hint-choose"), (Action::Down, "hint-scroll"), (Action::Back, "hint-later")]
+        vec![
+            (Action::Right, "hint-other"),
+            (Action::Confirm, "hint-choose"),
+            (Action::Down, "hint-scroll"),
+            (Action::Back, "hint-later"),
+        ]
     }
 
     fn places(&self) -> Places {

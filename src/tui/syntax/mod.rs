@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use syntect::easy::ScopeRangeIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
@@ -16,6 +17,9 @@ use crate::text;
 const MOST_BLOCK_BYTES: usize = 256 << 10;
 /// A longer line stays plain: grammars can take quadratic time over minified code.
 const MOST_LINE_BYTES: usize = 2000;
+/// Compiled grammars take megabytes, so they are dropped when no block has needed them for a while.
+const KEPT_WHILE_READING: Duration = Duration::from_millis(150);
+const KEPT_WHILE_EDITING: Duration = Duration::from_secs(30);
 const MOST_BLOCKS: usize = 128;
 const MOST_CACHED_BYTES: usize = 4 << 20;
 
@@ -146,11 +150,21 @@ impl Syntax {
         let (sender, calls) = mpsc::channel();
         let (cache, wake) = (self.cache.clone(), self.wake.clone());
         std::thread::spawn(move || {
-            let grammars = Grammars::load();
-            for () in calls {
+            let (mut grammars, mut patience) = (None, KEPT_WHILE_READING);
+            loop {
+                if calls.recv_timeout(patience).is_err() {
+                    grammars = None;
+                    crate::ops::release_memory();
+                    if calls.recv().is_err() {
+                        return;
+                    }
+                }
                 let waiting = lock(&cache).0.iter().find(|block| !block.parsed).cloned();
                 let Some(block) = waiting else { continue };
-                let tokens = grammars.parse(&block.language, &block.code);
+                patience =
+                    if block.tokens.is_some() { KEPT_WHILE_EDITING } else { KEPT_WHILE_READING };
+                let tokens =
+                    grammars.get_or_insert_with(Grammars::load).parse(&block.language, &block.code);
                 let mut cache = lock(&cache);
                 cache.take(&block.language, &block.code);
                 cache.put(Block { tokens, parsed: true, ..block });
