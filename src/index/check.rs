@@ -12,7 +12,7 @@ use crate::store::os::{Dir, Stat};
 use crate::store::{Store, parallel};
 
 /// The first batch is enough to fill a screen; later ones grow, to cost less each.
-const FIRST_BATCH: usize = 128;
+const FIRST_BATCH: usize = 48;
 const LARGEST_BATCH: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

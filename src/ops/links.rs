@@ -6,7 +6,7 @@ use super::{Catalog, Entry, Flag, Notebook, Request};
 use crate::error::Result;
 use crate::note::Document;
 use crate::note::links::{readings, retarget, wiki_links};
-use crate::query::{Filter, Query};
+use crate::query::{Filter, QUOTES, Query};
 use crate::secret::{Masked, scrub};
 use crate::store::parallel;
 use crate::{outbound, text};
@@ -132,7 +132,7 @@ impl Notebook {
     /// The live notes that hold the first words of a name, which search finds without reading all.
     fn mentioning<'a>(&self, catalog: &'a Catalog, name: &str) -> Vec<&'a Entry> {
         let words = name
-            .split(|c: char| c.is_whitespace() || "\"“”＂".contains(c))
+            .split(|c: char| c.is_whitespace() || QUOTES.contains(&c))
             .filter(|word| !word.is_empty());
         let words: Vec<String> =
             words.take(4).map(|word| format!("\"{}\"", text::utf16_prefix(word, 100))).collect();

@@ -22,7 +22,7 @@ use crate::error::Result;
 
 const MAX_QUERY_CHARS: usize = 1000;
 /// A Chinese input method types the curly ones, in either order.
-const QUOTES: [char; 4] = ['"', '“', '”', '＂'];
+pub const QUOTES: [char; 4] = ['"', '“', '”', '＂'];
 
 /// A word or a phrase, folded.
 #[derive(Clone)]

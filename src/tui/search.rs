@@ -123,6 +123,8 @@ impl Search {
     fn show(&mut self, results: Option<Result<Results>>, keep_selection: bool) {
         let kept = self.selected_name().filter(|_| keep_selection).map(str::to_owned);
         self.results = results;
+        // The threads of a search each leave a heap behind.
+        std::thread::spawn(crate::ops::release_memory);
         let place = |results: &Results| {
             results.found.hits.iter().position(|hit| Some(hit.entry.name()) == kept.as_deref())
         };
