@@ -83,7 +83,7 @@ impl Check {
                 // An entry without a stamp is read on every check, so saving it again gains nothing.
                 unsaved
                     .extend(delta.changed.into_iter().filter(|entry| all_new || entry.stamp != 0));
-                if forgot || unsaved.len() > 1024 && progress.done < progress.total {
+                if forgot || unsaved.len() > 512 && progress.done < progress.total {
                     if std::mem::take(&mut forgot) || !self.intact {
                         self.rewrite(catalog, 0);
                     } else {
