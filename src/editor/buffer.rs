@@ -32,6 +32,22 @@ enum Run {
     Erasing,
 }
 
+/// What has changed in a buffer, so that another thread can have its text without the typing
+/// having to wait for a copy of all of it.
+pub struct Patch {
+    start: usize,
+    middle: String,
+    end: usize,
+}
+
+impl Patch {
+    /// `earlier` is the text as of the patch before, or the one that the buffer was made from.
+    pub fn apply(&self, earlier: Raw<&str>) -> Raw {
+        let earlier = earlier.expose();
+        [&earlier[..self.start], &self.middle, &earlier[earlier.len() - self.end..]].concat().into()
+    }
+}
+
 pub struct Buffer {
     pub(super) text: String,
     cursor: usize,
@@ -47,6 +63,8 @@ pub struct Buffer {
     secrets: Vec<Range<usize>>,
     /// A position in the one span that is uncovered.
     revealed: Option<usize>,
+    /// How many bytes at the start, and at the end, are as they were at the last [`Patch`].
+    unchanged: (usize, usize),
     refused: bool,
     /// The view's first line, which moves with the edits above it.
     pub(super) top: usize,
@@ -61,6 +79,7 @@ impl Buffer {
         let text = text.into_exposed();
         Self {
             secrets: secret::spans(&text),
+            unchanged: (text.len(), text.len()),
             text,
             cursor: 0,
             anchor: None,
@@ -106,6 +125,18 @@ impl Buffer {
     /// Where `find` first finds something outside the secret spans.
     pub fn first_uncovered(&self, find: impl Fn(&str) -> Option<Range<usize>>) -> Option<usize> {
         self.uncovered(0..self.text.len(), find).first().map(|hit| hit.start)
+    }
+
+    pub fn take_patch(&mut self) -> Patch {
+        let (start, end) =
+            std::mem::replace(&mut self.unchanged, (self.text.len(), self.text.len()));
+        let end = end.min(self.text.len() - start);
+        Patch { start, middle: self.text[start..self.text.len() - end].to_owned(), end }
+    }
+
+    /// Makes the next patch the whole text, for when the earlier one is no longer at hand.
+    pub fn restart_patches(&mut self) {
+        self.unchanged = (0, 0);
     }
 
     pub fn end(&self) -> usize {
@@ -234,6 +265,8 @@ impl Buffer {
 
     fn splice(&mut self, range: Range<usize>, with: &str) {
         let mut marks = self.marks_near(range.clone());
+        self.unchanged =
+            (self.unchanged.0.min(range.start), self.unchanged.1.min(self.text.len() - range.end));
         self.text.replace_range(range.clone(), with);
         let end = range.start + with.len();
         let after = self.marks_near(range.start..end);

@@ -18,7 +18,7 @@ pub mod vim;
 mod wrap;
 
 pub use aids::{Counts, Heading};
-pub use buffer::Buffer;
+pub use buffer::{Buffer, Patch};
 pub use layout::{Cell, Code, Plain, Row, Surroundings};
 pub use markup::Marks;
 pub use view::{Editor, Frame};

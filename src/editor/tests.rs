@@ -415,7 +415,7 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
     for seed in seeds(400) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let first = noise(&mut rng, 30);
-        let mut editor = editor(&first);
+        let (mut editor, mut copy) = (editor(&first), Raw::from(&*first));
         for _ in 0..60 {
             let (buffer, select) = (&mut editor.buffer, rng.bool());
             let motions = [
@@ -461,6 +461,10 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
                     let at = editor.offset_at(rng.usize(..50), rng.isize(-2..12), &Plain);
                     editor.buffer.move_to(at, select);
                 }
+            }
+            if rng.bool() {
+                copy = editor.buffer.take_patch().apply(copy.borrowed());
+                assert_eq!(copy.borrowed(), editor.buffer.text(), "seed {seed}");
             }
             let frame = editor.frame(&Plain);
             assert!(

@@ -62,7 +62,6 @@ pub use crate::media::dropped::dropped_images;
 pub use crate::media::picture::{png, scaled};
 pub use crate::media::viewer::open_web;
 pub use crate::store::drafts::Draft;
-pub use crate::store::os::release_memory;
 pub use crate::store::os::{give_back_free_memory, give_back_large_blocks};
 pub use crate::store::read_text;
 

@@ -131,12 +131,3 @@ impl Dir {
 pub fn inode(entry: &std::fs::DirEntry) -> u64 {
     entry.ino()
 }
-
-/// Hands freed memory back to the system, which glibc otherwise keeps for later.
-pub fn release_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it has no preconditions, and may be called from any thread.
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}

@@ -24,9 +24,18 @@ const IDLE: Duration = Duration::from_secs(10);
 /// A popup that opens by itself waits for a pause this long.
 const PAUSE: Duration = Duration::from_secs(1);
 
+/// Above this, a note is counted only when the typing has really stopped.
+const LARGE_BYTES: usize = 256 << 10;
+
+enum Sent {
+    Opened(Arc<Document>),
+    Typed(Arc<Raw>),
+}
+
 /// What became of one version of the buffer.
 struct Outcome {
     version: u64,
+    text: Arc<Raw>,
     /// `None` if only a draft was asked for.
     saved: Option<Result<Saved>>,
     /// Whether the text is in a draft, where it had to be.
@@ -36,8 +45,8 @@ struct Outcome {
 struct Saved {
     /// With its masked title.
     note: (Document, Masked),
-    /// The text that was sent, if the note now says something else.
-    sent: Option<Raw>,
+    /// Whether the note now says something other than what was sent.
+    merged: bool,
 }
 
 /// What takes a look at the whole text, and so is worked out in the background.
@@ -58,6 +67,8 @@ pub struct Open {
     notes: Arc<Notebook>,
     jobs: Jobs,
     saving: Option<Job<Outcome>>,
+    /// The text of the last save, to which the next one applies the buffer's patch.
+    sent: Sent,
     /// The buffer's versions that are in the note, that are safe anywhere, and that were last seen.
     saved: u64,
     kept: u64,
@@ -91,12 +102,13 @@ fn titled(note: Document) -> (Document, Masked) {
 
 impl Open {
     pub fn new(notes: Arc<Notebook>, jobs: Jobs, note: Document) -> Self {
-        let now = Instant::now();
+        let (now, note) = (Instant::now(), Arc::new(note));
         Self {
             editor: Editor::new(Buffer::new(note.body().owned(), note.line_end())),
             conflict: has_conflict(note.body()),
             title: note.masked_title(),
-            base: Arc::new(note),
+            sent: Sent::Opened(note.clone()),
+            base: note,
             vim: Vim::default(),
             notes,
             jobs,
@@ -166,6 +178,7 @@ impl Open {
         if self.base.has_body(editor.buffer.text()) {
             (self.saved, self.kept, self.seen) = [editor.buffer.version(); 3].into();
             self.editor = editor;
+            self.editor.buffer.restart_patches();
             self.editor.buffer.cover();
         }
     }
@@ -180,8 +193,11 @@ impl Open {
             self.saving = None;
             self.finish(outcome);
         }
-        if self.comparing.as_ref().and_then(Job::finished) == Some(true) {
-            self.reload(false);
+        if let Some(differs) = self.comparing.as_ref().and_then(Job::finished) {
+            self.comparing = None;
+            if differs {
+                self.reload(false);
+            }
         }
         self.facts = self.counting.as_ref().and_then(Job::finished).or(self.facts);
         if self.editor.buffer.version() != self.seen {
@@ -197,6 +213,9 @@ impl Open {
         let next = self.next_save().filter(|_| self.saving.is_none());
         if let Some((_, publish)) = next.filter(|(at, _)| *at <= now) {
             self.start(publish);
+        }
+        if self.editor.buffer.end() > LARGE_BYTES {
+            self.count_at = self.count_at.map(|at| at.max(self.touched_at + 2 * PAUSE));
         }
         if self.count_at.take_if(|at| *at <= now).is_some() {
             self.count();
@@ -229,11 +248,18 @@ impl Open {
     fn start(&mut self, publish: bool) {
         let (notes, base, version) =
             (self.notes.clone(), self.base.clone(), self.editor.buffer.version());
-        let text = self.editor.buffer.text().owned();
+        let patch = self.editor.buffer.take_patch();
+        let earlier = std::mem::replace(&mut self.sent, Sent::Opened(base.clone()));
+        // What it finds out would be about the version that this save replaces.
+        self.stale |= self.comparing.take().is_some();
         let ignored = self.ignored_credentials;
         self.unkept_since = None;
         self.count_at = self.count_at.or((!publish).then(Instant::now));
         self.saving = Some(self.jobs.start(move || {
+            let text = Arc::new(patch.apply(match &earlier {
+                Sent::Opened(note) => note.body(),
+                Sent::Typed(text) => text.borrowed(),
+            }));
             // A credential that is about to reach agents is masked, unless the user has waved it on.
             let credentials = |text: Raw<&str>| text.credential_lines().len();
             let exposed = || {
@@ -244,33 +270,36 @@ impl Open {
             let saved = publish.then(|| notes.save(&base, text.borrowed(), exposed()));
             if let Some(Ok(edited)) = saved {
                 notes.discard_draft(base.name());
-                let sent = (!edited.note.has_body(text.borrowed())).then_some(text);
+                let merged = !edited.note.has_body(text.borrowed());
                 return Outcome {
                     version,
-                    saved: Some(Ok(Saved { note: titled(edited.note), sent })),
+                    text,
+                    saved: Some(Ok(Saved { note: titled(edited.note), merged })),
                     drafted: Ok(()),
                 };
             }
-            let drafted =
-                notes.keep_draft(&Draft { base: Some(Document::clone(&base)), text }).map(drop);
-            Outcome { version, saved: saved.and_then(Result::err).map(Err), drafted }
+            let drafted = notes
+                .keep_draft(&Draft { base: Some(Document::clone(&base)), text: Raw::clone(&text) })
+                .map(drop);
+            Outcome { version, text, saved: saved.and_then(Result::err).map(Err), drafted }
         }));
     }
 
     fn finish(&mut self, outcome: Outcome) {
+        self.sent = Sent::Typed(outcome.text.clone());
         if outcome.drafted.is_ok() {
             self.kept = outcome.version;
         }
         match outcome.saved {
-            Some(Ok(Saved { note, sent })) => {
+            Some(Ok(Saved { note, merged })) => {
                 (self.saved, self.error, self.missing) = (outcome.version, None, false);
-                self.absorb(sent.as_ref().map(Raw::borrowed), note, false);
+                self.absorb(merged.then(|| outcome.text.borrowed()), note, false);
             }
             Some(Err(error)) => (self.error, self.edited_at) = (Some(error), Instant::now()),
             None => self.error = outcome.drafted.err().or(self.error.take()),
         }
         if std::mem::take(&mut self.stale) {
-            self.reload(false);
+            self.check();
         }
     }
 
@@ -304,7 +333,12 @@ impl Open {
                 self.unkept_since.get_or_insert_with(Instant::now);
             }
         }
-        (self.title, self.base) = (title, Arc::new(note));
+        self.title = title;
+        // Freeing megabytes takes longer than a keystroke may.
+        let old = std::mem::replace(&mut self.base, Arc::new(note));
+        if self.editor.buffer.end() > LARGE_BYTES {
+            std::thread::spawn(move || drop(old));
+        }
         self.count_at = Some(Instant::now());
     }
 
@@ -324,6 +358,10 @@ impl Open {
     /// Picks up any change to the file. Mostly there is none, and finding that out is done in the
     /// background, since it means reading the whole note.
     pub fn check(&mut self) {
+        if self.saving.is_some() {
+            self.stale = true;
+            return;
+        }
         let (notes, base, missing) = (self.notes.clone(), self.base.clone(), self.missing);
         let differs =
             move |now: Option<Document>| missing || now.is_none_or(|now| now.text() != base.text());
@@ -360,8 +398,11 @@ impl Open {
     }
 
     fn settle(&mut self) {
-        if let Some(outcome) = self.saving.take().and_then(Job::wait) {
-            self.finish(outcome);
+        match self.saving.take().map(Job::wait) {
+            Some(Some(outcome)) => self.finish(outcome),
+            // The job panicked, and took its copy of the text with it.
+            Some(None) => self.editor.buffer.restart_patches(),
+            None => {}
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use super::app::App;
 use super::field::Field;
@@ -14,7 +15,8 @@ use crate::{i18n, t};
 
 const MOST_HITS: usize = 200;
 /// The model is asked only about a query that has stood this long.
-const PAUSE_IN_TYPING: std::time::Duration = std::time::Duration::from_millis(150);
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(150);
+const PAUSE_FOR_NEAR_MISSES: Duration = Duration::from_millis(30);
 
 pub struct Results {
     pub query: Query,
@@ -73,7 +75,7 @@ pub struct Search {
     pub top: usize,
     /// The job, and whether it only repeats the query for a changed store.
     running: Option<(Running<Results>, bool)>,
-    /// The same search with hits by meaning, which follows; and whether the selection is to stay.
+    /// The same search with near misses and hits by meaning, which follows; and whether the selection is to stay.
     fusing: Option<(Running<Results>, bool)>,
 }
 
@@ -123,8 +125,6 @@ impl Search {
     fn show(&mut self, results: Option<Result<Results>>, keep_selection: bool) {
         let kept = self.selected_name().filter(|_| keep_selection).map(str::to_owned);
         self.results = results;
-        // The threads of a search each leave a heap behind.
-        std::thread::spawn(crate::ops::release_memory);
         let place = |results: &Results| {
             results.found.hits.iter().position(|hit| Some(hit.entry.name()) == kept.as_deref())
         };
@@ -166,19 +166,25 @@ impl App {
         let repeat = search.running.take().is_none_or(|(_, repeat)| repeat) && repeat;
         let fuses =
             Query::parse(search.field.text()).is_ok_and(|query| self.notes.would_fuse(&query));
-        let start = |by| {
+        let start = |by, pause, exact_first: bool| {
             self.with_request(move |notes, catalog, request| {
-                if by == By::Both {
-                    std::thread::sleep(PAUSE_IN_TYPING);
+                std::thread::sleep(pause);
+                let search = |near| notes.search(catalog, Request { by, near, ..request });
+                let mut found = search(!exact_first)?;
+                if exact_first && found.count == 0 {
+                    found = search(true)?;
                 }
-                let found = notes.search(catalog, Request { by, ..request })?;
                 let excerpts = notes.excerpts(&found.hits, request);
                 Ok(Results { query: request.query.clone(), found, excerpts })
             })
         };
         // In a repeat, text hits alone would make those by meaning blink.
-        let running = (!fuses || !repeat).then(|| (start(By::Text), repeat));
-        let fusing = fuses.then(|| (start(By::Both), repeat));
+        let running =
+            (!fuses || !repeat).then(|| (start(By::Text, Duration::ZERO, !repeat), repeat));
+        // Near misses take a pass over every title, so exact hits are shown without waiting for them.
+        let (by, pause) =
+            if fuses { (By::Both, PAUSE_IN_TYPING) } else { (By::Text, PAUSE_FOR_NEAR_MISSES) };
+        let fusing = (fuses || !repeat).then(|| (start(by, pause, false), repeat));
         if let Some(search) = &mut self.search {
             (search.running, search.fusing) = (running, fusing);
         }

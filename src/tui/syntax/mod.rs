@@ -68,6 +68,8 @@ struct Block {
     tokens: Option<Tokens>,
     /// False while the tokens are borrowed from an earlier text of the block.
     parsed: bool,
+    /// It differs from a known block by a keystroke, so more are likely to follow.
+    typed: bool,
 }
 
 /// The most recently asked for comes first.
@@ -138,8 +140,12 @@ impl Syntax {
         let mut cache = lock(&self.cache);
         let block = cache.take(language, code).unwrap_or_else(|| {
             let _ = self.worker.get_or_init(|| self.start()).send(());
+            let typed = cache.0.iter().any(|old| {
+                let (start, end) = text::common_ends(&old.code, code);
+                old.code.len().max(code.len()) - start - end <= char::MAX_LEN_UTF8
+            });
             let tokens = cache.inherit(language, code);
-            Block { language: language.into(), code: code.into(), tokens, parsed: false }
+            Block { language: language.into(), code: code.into(), tokens, parsed: false, typed }
         });
         let tokens = block.tokens.clone();
         cache.put(block);
@@ -154,15 +160,14 @@ impl Syntax {
             loop {
                 if calls.recv_timeout(patience).is_err() {
                     grammars = None;
-                    crate::ops::release_memory();
+                    crate::ops::give_back_free_memory();
                     if calls.recv().is_err() {
                         return;
                     }
                 }
                 let waiting = lock(&cache).0.iter().find(|block| !block.parsed).cloned();
                 let Some(block) = waiting else { continue };
-                patience =
-                    if block.tokens.is_some() { KEPT_WHILE_EDITING } else { KEPT_WHILE_READING };
+                patience = if block.typed { KEPT_WHILE_EDITING } else { KEPT_WHILE_READING };
                 let tokens =
                     grammars.get_or_insert_with(Grammars::load).parse(&block.language, &block.code);
                 let mut cache = lock(&cache);
