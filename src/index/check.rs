@@ -91,7 +91,7 @@ impl Check {
                     }
                     unsaved.clear();
                 }
-                size = (size * 4).min(LARGEST_BATCH);
+                size = (size * 3).min(LARGEST_BATCH);
             }
         }
         let seal = seal(dir_stamp, catalog);
