@@ -21,7 +21,7 @@ macro_rules! sources {
         &[$(include_str!(concat!("../assets/locales/", $code, "/", $file, ".ftl"))),*]
     };
     ($code:literal) => {
-        sources!($code: "core", "plans", "dsh", "agent", "cli", "media", "memory", "app", "search", "meaning")
+        sources!($code: "core", "plans", "dsh", "agent", "cli", "media", "memory", "app", "search", "meaning", "settings", "sessions", "dispatch", "organise", "transfer", "model", "visual")
     };
 }
 

@@ -10,17 +10,23 @@ pub mod secret;
 pub mod text;
 
 // 1: pure logic
+pub mod artifact;
 pub mod editor;
 pub mod note;
 pub mod payload;
 pub mod query;
+pub mod schedule;
+pub mod workflow;
 
 // 2: storage and I/O
 pub mod config;
 pub mod dsh;
 pub mod embed;
+pub mod exchange;
+pub mod external;
 pub mod history;
 pub mod index;
+pub mod llm;
 pub mod media;
 pub mod store;
 

@@ -5,9 +5,13 @@ mod commands;
 mod editor;
 mod generate;
 mod lab;
+mod model;
+mod organise;
 mod search;
+mod sessions;
 mod table;
 mod terminal;
+mod transfer;
 
 use std::path::PathBuf;
 
@@ -33,6 +37,14 @@ enum Rows {
     Memory,
     /// Opening and typing in large notes
     Editor,
+    /// Listing sessions and opening a transcript
+    Sessions,
+    /// Renaming a tag, suggestions, the tree and the board
+    Organise,
+    /// Import and export
+    Transfer,
+    /// Finding duplicates
+    Model,
 }
 
 #[derive(Parser)]
@@ -82,6 +94,18 @@ fn main() {
     }
     if let (true, [smallest, .., largest]) = (wanted(Rows::Single), &stores[..]) {
         commands::single(&lab, smallest, largest);
+    }
+    if wanted(Rows::Sessions) {
+        sessions::measure(&lab, &stores, options.seed);
+    }
+    if wanted(Rows::Organise) {
+        organise::measure(&lab, &stores, options.seed);
+    }
+    if wanted(Rows::Transfer) {
+        transfer::measure(&lab, &stores, options.seed);
+    }
+    if wanted(Rows::Model) {
+        model::measure(&lab, &stores, options.seed);
     }
     if wanted(Rows::Editor) {
         editor::large_notes(&lab, options.seed);

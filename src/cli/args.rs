@@ -126,20 +126,27 @@ pub enum Command {
     Plan(super::plan::Command),
     /// List every time that a secret was revealed
     Audit,
-    /// List or create folders
-    #[command(subcommand)]
-    Folder(Folder),
     /// Attach, list or prune images
     #[command(subcommand)]
     Assets(super::assets::Command),
     /// Check or rebuild the index that makes search fast
     #[command(subcommand)]
     Index(super::index::Command),
-    /// List DSH sessions, most recent first
-    Sessions,
     /// Connect to DSH, disconnect, or check the connection
     #[command(subcommand)]
     Dsh(super::dsh::Command),
+    #[command(flatten)]
+    SessionsArea(super::sessions::Command),
+    #[command(flatten)]
+    DispatchArea(super::dispatch::Command),
+    #[command(flatten)]
+    OrganiseArea(super::organise::Command),
+    #[command(flatten)]
+    TransferArea(super::transfer::Command),
+    #[command(flatten)]
+    ModelArea(super::model::Command),
+    #[command(flatten)]
+    VisualArea(super::visual::Command),
     /// Serve the tools and notes to another agent, over MCP on stdio
     Mcp,
     /// Answer one call from the DSH bridge
@@ -274,17 +281,6 @@ pub struct Payload {
     /// Keep running, and keep the file current
     #[arg(long, requires = "file")]
     pub watch: bool,
-}
-
-#[derive(Subcommand)]
-pub enum Folder {
-    /// List folders
-    List,
-    /// Create a folder and print its id
-    Create {
-        /// A name, or a path such as Work/Ops
-        path: String,
-    },
 }
 
 impl Cli {

@@ -2,6 +2,7 @@
 
 mod args;
 mod assets;
+mod dispatch;
 mod dsh;
 mod history;
 mod index;
@@ -9,10 +10,15 @@ mod injections;
 mod list;
 mod meaning;
 mod memory;
+mod model;
 mod notes;
+mod organise;
 mod out;
 mod payload;
 mod plan;
+mod sessions;
+mod transfer;
+mod visual;
 
 use std::process::ExitCode;
 
@@ -28,15 +34,6 @@ outbound! {
     struct Failure {
         error: Masked,
         code: Masked,
-    }
-
-    struct FolderList {
-        count: usize,
-        folders: Vec<crate::ops::FolderRow>,
-    }
-
-    struct OneFolder {
-        folder: crate::ops::FolderRow,
     }
 }
 
@@ -67,13 +64,17 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::Injections(wanted) => injections::run(&notes, wanted, out)?,
         Command::Mention { notes: wanted } => payload::mention(&notes, &wanted, out)?,
         Command::Memory { command } => memory::run(command, &notes, out)?,
-        Command::Folder(command) => folder(&notes, command, out)?,
         Command::Assets(command) => assets::run(command, &notes, out)?,
         Command::Index(command) => index::run(command, &notes, out)?,
         Command::Plan(command) => plan::run(command, &notes, out)?,
         Command::Audit => plan::audit(&notes, out)?,
-        Command::Sessions => dsh::sessions(&notes, out)?,
         Command::Dsh(command) => return dsh::run(command, &notes, out),
+        Command::SessionsArea(command) => sessions::run(command, &notes, out)?,
+        Command::DispatchArea(command) => dispatch::run(command, &notes, out)?,
+        Command::OrganiseArea(command) => organise::run(command, &notes, out)?,
+        Command::TransferArea(command) => transfer::run(command, &notes, out)?,
+        Command::ModelArea(command) => model::run(command, &notes, out)?,
+        Command::VisualArea(command) => visual::run(command, &notes, out)?,
         Command::Tui { .. } | Command::Bridge { .. } | Command::Mcp => {
             unreachable!("main starts these")
         }
@@ -83,24 +84,6 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         out.say(&error.message());
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn folder(notes: &Notebook, command: args::Folder, out: &Out) -> Result<()> {
-    match command {
-        args::Folder::Create { path } => {
-            let folder = notes.create_folder(&path)?;
-            if out.json { out.value(&OneFolder { folder }) } else { out.line(&folder.id) }
-        }
-        args::Folder::List => {
-            let folders = notes.folder_rows()?;
-            if out.json {
-                return out.value(&FolderList { count: folders.len(), folders });
-            }
-            folders.iter().try_for_each(|folder| {
-                out.line(&Masked::join([&folder.id, &folder.path.map(crate::text::one_line)], "\t"))
-            })
-        }
-    }
 }
 
 /// What commands that look at the whole store tell the user about it.

@@ -111,12 +111,12 @@ impl Entry {
     }
 
     pub fn problem(&self) -> Option<Error> {
-        let kind = Kind::ALL
-            .iter()
+        let kind = Kind::all()
+            .into_iter()
             .find(|kind| self.is(Flag::Unreadable) && kind.code() == self.part(4))?;
         let details =
             vec![("path", scrub(format!("{}.md", self.name()))), ("cause", scrub(self.part(5)))];
-        Some(Error { kind: *kind, details })
+        Some(Error { kind, details })
     }
 
     fn part(&self, index: usize) -> &str {

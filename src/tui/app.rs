@@ -69,6 +69,13 @@ pub struct App {
     /// Until the first check has ended, how far it is.
     pub loading: Option<Progress>,
 
+    pub sessions: super::sessions::State,
+    pub dispatch: super::dispatch::State,
+    pub organise: super::organise::State,
+    pub transfer: super::transfer::State,
+    pub model: super::model::State,
+    pub visual: super::visual::State,
+
     pub rich: bool,
     pub vim: bool,
     pub full_width: bool,
@@ -132,6 +139,12 @@ impl App {
             reach: Reach::default(),
             pointer: Pointer::default(),
             loading: Some(Progress { done: 0, total: 0 }),
+            sessions: Default::default(),
+            dispatch: Default::default(),
+            organise: Default::default(),
+            transfer: Default::default(),
+            model: Default::default(),
+            visual: Default::default(),
             rich: config.rich,
             vim: config.vim,
             full_width: false,
@@ -317,6 +330,7 @@ impl App {
 
     /// Does what is due, and says when something next will be.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
+        let changed = self.refresh.is_some() && self.loading.is_none();
         if let Some(surroundings) = self.refresh.take() {
             if surroundings {
                 self.tree.folders = self.notes.folders().unwrap_or_default();
@@ -366,7 +380,20 @@ impl App {
         {
             self.ask_about_conflict();
         }
-        [overlay_due, open_due, self.notices.tick(now)].into_iter().flatten().min()
+        [
+            self.tick_sessions(now, changed),
+            self.tick_dispatch(now, changed),
+            self.tick_organise(now, changed),
+            self.tick_transfer(now, changed),
+            self.tick_model(now, changed),
+            self.tick_visual(now, changed),
+            overlay_due,
+            open_due,
+            self.notices.tick(now),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// A dialog is about the note that was open when it appeared, so that one stays.

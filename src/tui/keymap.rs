@@ -111,8 +111,24 @@ pub struct Keymap {
 impl Keymap {
     /// Rows of `overrides` that make no sense are left out, and returned as errors.
     pub fn load(overrides: &KeyTable) -> (Self, Vec<Error>) {
-        let defaults: KeyTable = toml_edit::de::from_str(include_str!("../../assets/keymap.toml"))
-            .expect("valid keymap");
+        let defaults: KeyTable = {
+            let mut all = KeyTable::new();
+            for text in [
+                include_str!("../../assets/keymap.toml"),
+                include_str!("../../assets/keys/sessions.toml"),
+                include_str!("../../assets/keys/dispatch.toml"),
+                include_str!("../../assets/keys/organise.toml"),
+                include_str!("../../assets/keys/transfer.toml"),
+                include_str!("../../assets/keys/model.toml"),
+                include_str!("../../assets/keys/visual.toml"),
+            ] {
+                let table: KeyTable = toml_edit::de::from_str(text).expect("valid keymap");
+                table
+                    .into_iter()
+                    .for_each(|(place, rows)| all.entry(place).or_default().extend(rows));
+            }
+            all
+        };
         let (mut keymap, mut errors) = (Self { rows: Vec::new() }, Vec::new());
         for (place, rows) in defaults.iter().chain(overrides) {
             for (name, keys) in rows {

@@ -8,8 +8,11 @@ use crate::sources::{Source, sources};
 
 const LAYERS: [&[&str]; 5] = [
     &["error", "i18n", "secret", "text"],
-    &["editor", "note", "payload", "query"],
-    &["config", "dsh", "embed", "history", "index", "media", "store"],
+    &["artifact", "editor", "note", "payload", "query", "schedule", "workflow"],
+    &[
+        "config", "dsh", "embed", "exchange", "external", "history", "index", "llm", "media",
+        "store",
+    ],
     &["ops"],
     &["agent", "cli", "tui"],
 ];
@@ -21,6 +24,9 @@ const MAY_EXPOSE: &[&str] = &[
     "secret",
     "note",
     "editor",
+    "artifact",
+    "workflow",
+    "exchange",
     "store",
     "history",
     "media",
@@ -128,7 +134,7 @@ fn each_big_dependency_has_one_home() {
     assert_only_in(r"\b(?:ratatui\w*|crossterm)::", |source| source.is_in(&["tui"]));
     assert_only_in(r"\b(?:rmcp|tokio)::", |source| source.is_in(&["agent/mcp"]));
     assert_only_in(r"\bclap::", |source| source.is_in(&["cli"]));
-    assert_only_in(r"\b(?:ureq|tokenizers|ndarray)::", |source| source.is_in(&["embed"]));
+    assert_only_in(r"\b(?:ureq|tokenizers|ndarray)::", |source| source.is_in(&["embed", "llm"]));
     assert_only_in(r"\bnotify::", |source| source.is_in(&["store"]));
 }
 

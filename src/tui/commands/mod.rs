@@ -73,7 +73,13 @@ impl App {
                 self.focus_list();
                 self.preview();
             }
-            _ if !Action::COMMANDS.contains(&action) => {}
+            _ if self.perform_sessions(action) => {}
+            _ if self.perform_dispatch(action) => {}
+            _ if self.perform_organise(action) => {}
+            _ if self.perform_transfer(action) => {}
+            _ if self.perform_model(action) => {}
+            _ if self.perform_visual(action) => {}
+            _ if !Action::commands().contains(&action) => {}
             _ if self.open.is_none() => self.say(t!("no-note")),
             _ => self.perform_on_note(action),
         }

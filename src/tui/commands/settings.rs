@@ -26,7 +26,7 @@ impl App {
         };
         self.push(Picker::new(
             Action::Palette.label(),
-            Action::COMMANDS.iter().map(item).collect(),
+            Action::commands().iter().map(item).collect(),
             run,
         ));
     }

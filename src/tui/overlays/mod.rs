@@ -42,7 +42,7 @@ pub enum Flow {
 }
 
 impl Flow {
-    fn stay_if(handled: bool) -> Self {
+    pub fn stay_if(handled: bool) -> Self {
         if handled { Self::Stay } else { Self::Ignored }
     }
 }

@@ -137,7 +137,7 @@ impl Pager {
         ];
         for (title, places) in sections {
             lines.extend(heading(title));
-            for &action in Action::ALL {
+            for action in Action::all() {
                 let keys = keymap
                     .keys(places, action)
                     .map(Chord::label)

@@ -7,19 +7,41 @@ use crate::secret::Masked;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kind(&'static str);
+
 macro_rules! kinds {
     ($($kind:ident $code:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Kind { $($kind),* }
-
-        impl Kind {
-            pub const ALL: &[Kind] = &[$(Kind::$kind),*];
-
-            pub fn code(self) -> &'static str {
-                match self { $(Kind::$kind => $code),* }
-            }
-        }
+        #[allow(non_upper_case_globals)]
+        impl $crate::error::Kind { $(pub const $kind: Self = Self($code);)* }
+        pub(super) const KINDS: &[$crate::error::Kind] = &[$($crate::error::Kind::$kind),*];
     };
+}
+
+mod dispatch;
+mod model;
+mod organise;
+mod sessions;
+mod transfer;
+mod visual;
+
+impl Kind {
+    pub fn all() -> Vec<Self> {
+        [
+            KINDS,
+            sessions::KINDS,
+            dispatch::KINDS,
+            organise::KINDS,
+            transfer::KINDS,
+            model::KINDS,
+            visual::KINDS,
+        ]
+        .concat()
+    }
+
+    pub fn code(self) -> &'static str {
+        self.0
+    }
 }
 
 kinds! {

@@ -3,22 +3,37 @@
 
 use crate::secret::Masked;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Action(&'static str);
+
 macro_rules! actions {
     (commands: $($command:ident $command_name:literal),*; motions: $($motion:ident $motion_name:literal),*;) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Action { $($command,)* $($motion),* }
-
+        #[allow(non_upper_case_globals)]
         impl Action {
-            /// What the palette offers, in its order. The rest only move or answer.
-            pub const COMMANDS: &[Action] = &[$(Action::$command),*];
-            pub const ALL: &[Action] = &[$(Action::$command,)* $(Action::$motion),*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Action::$command => $command_name,)* $(Action::$motion => $motion_name),* }
-            }
+            $(pub const $command: Self = Self($command_name);)*
+            $(pub const $motion: Self = Self($motion_name);)*
         }
+        /// What the palette offers, and the rest, which only move or answer.
+        pub(super) const ACTIONS: [&[Action]; 2] = [&[$(Action::$command),*], &[$(Action::$motion),*]];
     };
 }
+
+mod dispatch;
+mod model;
+mod organise;
+mod sessions;
+mod transfer;
+mod visual;
+
+const GROUPS: [[&[Action]; 2]; 7] = [
+    ACTIONS,
+    sessions::ACTIONS,
+    dispatch::ACTIONS,
+    organise::ACTIONS,
+    transfer::ACTIONS,
+    model::ACTIONS,
+    visual::ACTIONS,
+];
 
 actions! {
     commands:
@@ -51,8 +66,20 @@ actions! {
 }
 
 impl Action {
+    pub fn commands() -> Vec<Self> {
+        GROUPS.map(|group| group[0]).concat()
+    }
+
+    pub fn all() -> Vec<Self> {
+        [Self::commands(), GROUPS.map(|group| group[1]).concat()].concat()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|action| action.name() == name)
+        Self::all().into_iter().find(|action| action.name() == name)
     }
 
     pub fn label(self) -> Masked {

@@ -1,0 +1,6 @@
+//! Renaming a tag, suggestions, the tree and the board.
+
+use crate::generate::Store;
+use crate::lab::Lab;
+
+pub fn measure(_: &Lab, _: &[Store], _seed: u64) {}

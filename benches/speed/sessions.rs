@@ -1,0 +1,6 @@
+//! Listing sessions and opening a transcript.
+
+use crate::generate::Store;
+use crate::lab::Lab;
+
+pub fn measure(_: &Lab, _: &[Store], _seed: u64) {}

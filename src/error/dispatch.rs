@@ -1,0 +1,3 @@
+//! Errors of dispatches and schedules.
+
+kinds! {}

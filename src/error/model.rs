@@ -1,0 +1,3 @@
+//! Errors of the model, workflows, research and jobs.
+
+kinds! {}

@@ -1,0 +1,3 @@
+//! Errors of folders, tags, the trash, the board and clean-up.
+
+kinds! {}

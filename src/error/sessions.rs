@@ -1,0 +1,3 @@
+//! Errors of sessions, quotes and the status note.
+
+kinds! {}

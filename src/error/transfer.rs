@@ -1,0 +1,3 @@
+//! Errors of import, export and sync.
+
+kinds! {}

@@ -1,0 +1,3 @@
+//! Errors of diagrams and slides.
+
+kinds! {}

@@ -1,0 +1,1 @@
+//! Operations on dispatches and schedules.

@@ -1,0 +1,1 @@
+//! Operations on the model, workflows, research and jobs.

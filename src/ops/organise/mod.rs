@@ -1,0 +1,1 @@
+//! Operations on folders, tags, the trash, the board and clean-up.

@@ -1,0 +1,1 @@
+//! Operations on sessions, quotes and the status note.

@@ -1,0 +1,1 @@
+//! Operations on import, export and sync.

@@ -1,0 +1,8 @@
+//! Actions of dispatches and schedules.
+
+use super::Action;
+
+actions! {
+    commands: ;
+    motions: ;
+}

@@ -1,0 +1,8 @@
+//! Actions of the model, workflows, research and jobs.
+
+use super::Action;
+
+actions! {
+    commands: ;
+    motions: ;
+}

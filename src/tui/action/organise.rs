@@ -1,0 +1,8 @@
+//! Actions of folders, tags, the trash, the board and clean-up.
+
+use super::Action;
+
+actions! {
+    commands: ;
+    motions: ;
+}

@@ -1,0 +1,8 @@
+//! Actions of import, export and sync.
+
+use super::Action;
+
+actions! {
+    commands: ;
+    motions: ;
+}

@@ -1,0 +1,8 @@
+//! Actions of diagrams and slides.
+
+use super::Action;
+
+actions! {
+    commands: ;
+    motions: ;
+}

@@ -1,0 +1,1 @@
+//! What workflows ask, and how their answers become changes.
