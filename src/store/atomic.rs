@@ -99,7 +99,7 @@ fn stage_as(path: &Path, bytes: &[u8], stem: Option<&str>) -> Result<(NamedTempF
 }
 
 /// Some file systems cannot sync a directory; the rename has happened all the same.
-fn sync_parent(path: &Path) {
+pub(super) fn sync_parent(path: &Path) {
     if let Some(dir) = path.parent() {
         let _ = File::open(dir).and_then(|dir| dir.sync_all());
     }

@@ -31,7 +31,11 @@ pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
 pub struct Settings(Map<String, Value>);
 
 impl Settings {
-    fn number(&self, key: &str) -> Option<usize> {
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key)
+    }
+
+    pub fn number(&self, key: &str) -> Option<usize> {
         self.0.get(key)?.as_f64().filter(|number| *number >= 0.0).map(|number| number as usize)
     }
 

@@ -1,1 +1,3 @@
 //! Operations on import, export and sync.
+
+mod bulk;
