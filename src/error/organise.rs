@@ -1,3 +1,8 @@
 //! Errors of folders, tags, the trash, the board and clean-up.
 
-kinds! {}
+kinds! {
+    BadFolderName "bad-folder-name",
+    FolderExists "folder-exists",
+    FolderCycle "folder-cycle",
+    FoldersMoved "folders-moved",
+}

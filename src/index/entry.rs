@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use crate::error::{Error, Kind};
-use crate::note::{Document, Key, Role};
+use crate::note::tags::color_of;
+use crate::note::{COLORS, Document, Key, Role};
 use crate::secret::scrub;
 
-const PARTS: usize = 9;
+const PARTS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum Flag {
@@ -27,6 +30,15 @@ pub enum Flag {
     EverInjected = 1 << 11,
     /// Its kind is `sys`.
     System = 1 << 12,
+    Scheduled = 1 << 13,
+    /// It has been sent to a session.
+    Dispatched = 1 << 14,
+    /// One of its dispatches has no receipt yet.
+    Awaited = 1 << 15,
+    /// It is the result of a merge.
+    Merged = 1 << 16,
+    /// Its text may hold a wiki link.
+    Linking = 1 << 17,
 }
 
 /// The texts share one allocation, since there may be a hundred thousand entries.
@@ -34,7 +46,7 @@ pub enum Flag {
 pub struct Entry {
     text: Arc<str>,
     ends: [u32; PARTS],
-    flags: u16,
+    flags: u32,
     /// A digest of the file's inode data when it was read, or 0 if that proves nothing.
     pub(super) stamp: u64,
     pub updated: i64,
@@ -44,7 +56,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn new(parts: [&str; PARTS], flags: u16, updated: i64) -> Self {
+    fn new(parts: [&str; PARTS], flags: u32, updated: i64) -> Self {
         let mut end = 0;
         let ends = parts.map(|part| {
             end += part.len() as u32;
@@ -64,6 +76,11 @@ impl Entry {
     /// `modified` stands in for a missing `updatedAt`.
     pub fn of(note: &Document, modified: i64) -> Self {
         let (mask, role, status) = (note.mask(), note.role(), note.status());
+        let dispatches =
+            note.get(Key::Dispatches).contains('{').then(|| note.json(Key::Dispatches));
+        let dispatches = dispatches.flatten().unwrap_or_default();
+        let dispatches = dispatches.as_array().map_or(&[][..], Vec::as_slice);
+        let is_open = |sent: &Value| sent["done"] != true && sent["dispatchStatus"] != "done";
         let flags = [
             (Flag::Convention, role == Role::Convention),
             (Flag::Reference, role == Role::Reference),
@@ -74,6 +91,11 @@ impl Entry {
             (Flag::Pinned, status == "pinned"),
             (Flag::EverInjected, note.flag(Key::InjectEver)),
             (Flag::System, note.kind() == "sys"),
+            (Flag::Scheduled, note.get(Key::Schedule).contains('{')),
+            (Flag::Dispatched, !dispatches.is_empty()),
+            (Flag::Awaited, dispatches.iter().any(is_open)),
+            (Flag::Merged, !note.list(Key::MergedFrom).is_empty()),
+            (Flag::Linking, note.may_link()),
         ];
         let tags: Vec<String> =
             note.tags().iter().map(|tag| mask.value(tag).replace('\n', " ")).collect();
@@ -87,8 +109,9 @@ impl Entry {
             &mask.value(&note.topic().unwrap_or_default()),
             &scrub(note.other_id().unwrap_or_default()),
             &mask.value(&note.get(Key::Cwd)),
+            &scrub(note.get(Key::SessionId)),
         ];
-        let flags = flags.iter().filter(|(_, on)| *on).map(|(flag, _)| *flag as u16).sum();
+        let flags = flags.iter().filter(|(_, on)| *on).map(|(flag, _)| *flag as u32).sum();
         let updated = note.time(Key::UpdatedAt).unwrap_or(modified);
         let uses = note.get(Key::UseCount).parse::<u64>().unwrap_or(0);
         Self {
@@ -99,15 +122,15 @@ impl Entry {
     }
 
     pub(super) fn absent(name: &str) -> Self {
-        Self::new([name, "", "", "", "", "", "", "", ""], Flag::Absent as u16, 0)
+        Self::new([name, "", "", "", "", "", "", "", "", ""], Flag::Absent as u32, 0)
     }
 
     /// The reason is kept as a code and a cause, so that it is told in the language of the day.
     pub(super) fn unreadable(name: &str, error: &Error) -> Self {
         let cause =
             error.details.iter().find(|(key, _)| *key == "cause").map_or("", |(_, cause)| cause);
-        let parts = [name, "", "", "", error.kind.code(), cause, "", "", ""];
-        Self::new(parts, Flag::Unreadable as u16, 0)
+        let parts = [name, "", "", "", error.kind.code(), cause, "", "", "", ""];
+        Self::new(parts, Flag::Unreadable as u32, 0)
     }
 
     pub fn problem(&self) -> Option<Error> {
@@ -168,12 +191,27 @@ impl Entry {
         self.part(8)
     }
 
+    /// The full id of the session that it was made in; empty if there was none.
+    pub fn session(&self) -> &str {
+        self.part(9)
+    }
+
+    /// One of [`COLORS`].
+    pub fn color(&self) -> &'static str {
+        self.tags().find_map(color_of).unwrap_or(COLORS[0])
+    }
+
+    /// The tags, without the one that gives it its colour.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.tags().filter(|tag| color_of(tag).is_none())
+    }
+
     pub fn is(&self, flag: Flag) -> bool {
-        self.flags & flag as u16 != 0
+        self.flags & flag as u32 != 0
     }
 
     pub(super) fn mark(&mut self, flag: Flag, on: bool) {
-        self.flags = self.flags & !(flag as u16) | if on { flag as u16 } else { 0 };
+        self.flags = self.flags & !(flag as u32) | if on { flag as u32 } else { 0 };
     }
 
     pub fn is_note(&self) -> bool {
@@ -209,7 +247,7 @@ impl Entry {
         let updated = i64::from_le_bytes(take(bytes)?);
         let created = i64::from_le_bytes(take(bytes)?);
         let uses = u16::from_le_bytes(take(bytes)?);
-        let flags = u16::from_le_bytes(take(bytes)?);
+        let flags = u32::from_le_bytes(take(bytes)?);
         let mut ends = [0; PARTS];
         for end in &mut ends {
             *end = u32::from_le_bytes(take(bytes)?);

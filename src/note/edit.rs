@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::header::Layout;
 use super::{
-    COLORS, Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, color_tag, merge, time, value,
+    COLORS, Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, color_tag, merge, tags, time,
+    value,
 };
 use crate::error::Result;
 use crate::secret::Raw;
@@ -298,6 +299,11 @@ impl Document {
         self.set_body(Raw::new(&body));
     }
 
+    /// A quick test that every note with a wiki link passes.
+    pub fn may_link(&self) -> bool {
+        self.text[self.layout.body..].contains("[[")
+    }
+
     /// The file without its body.
     pub fn header_only(&self) -> Self {
         Self::unchecked(&self.name, self.text[..self.layout.body].to_owned())
@@ -309,11 +315,18 @@ impl Document {
             .map_or("", |field| &self.text[field.lines.clone()])
     }
 
-    /// Makes here the changes to keys that led from `from` to `to`. `injectEver` is never cleared.
+    /// Makes here the changes to keys that led from `from` to `to`. `injectEver` is never cleared,
+    /// and tags that were added or removed here since stay so.
     pub fn replay_header(&mut self, from: &Self, to: &Self) {
         for key in Key::ALL.into_iter().filter(|&key| key != Key::UpdatedAt) {
             let lines = to.lines_of(key);
-            if from.lines_of(key) != lines && (key != Key::InjectEver || to.flag(key)) {
+            if from.lines_of(key) == lines || key == Key::InjectEver && !to.flag(key) {
+            } else if key == Key::Tags
+                && ![from, to].map(|end| end.list(key)).contains(&self.list(key))
+            {
+                let tags = tags::replay(&self.list(key), &from.list(key), &to.list(key));
+                self.put(key, &value::write_list(&tags));
+            } else {
                 self.ensure_header();
                 self.put_lines(key, lines);
             }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// Folders that the plugin makes for machine-written notes.
-const SYSTEM_NAMES: [&str; 3] = ["工作日志", "记忆档案", "执行记录"];
+pub(super) const SYSTEM_NAMES: [&str; 3] = ["工作日志", "记忆档案", "执行记录"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Folder {
@@ -13,6 +13,9 @@ pub struct Folder {
     pub parent: Option<usize>,
     /// 0 at the top level.
     pub depth: usize,
+    pub hidden: bool,
+    /// A program made it, and keeps its notes.
+    pub system: bool,
     /// It, or a folder above it, is hidden or machine-made.
     pub concealed: bool,
     /// Its place in the file, which decides between folders of one name.
@@ -48,14 +51,15 @@ impl Folders {
                 }
                 let above = parent.map(|parent| &folders.all[parent]);
                 let system = entries[at]["sys"].as_bool().unwrap_or(SYSTEM_NAMES.contains(&name));
+                let hidden = entries[at]["hidden"] == true;
                 let folder = Folder {
                     id: id.to_owned(),
                     name: if name.is_empty() { id } else { name }.to_owned(),
                     parent,
                     depth: above.map_or(0, |above| above.depth + 1),
-                    concealed: system
-                        || entries[at]["hidden"] == true
-                        || above.is_some_and(|above| above.concealed),
+                    hidden,
+                    system,
+                    concealed: system || hidden || above.is_some_and(|above| above.concealed),
                     position: at,
                 };
                 let place = folders.all.len();
@@ -94,6 +98,17 @@ impl Folders {
     /// A folder and the folders above it, innermost first.
     pub fn ancestry(&self, place: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(place), |&at| self.all[at].parent)
+    }
+
+    /// The places of a folder and of all under it.
+    pub fn subtree(&self, place: usize) -> std::ops::Range<usize> {
+        let below = self.all[place + 1..].iter();
+        place..place + 1 + below.take_while(|folder| folder.depth > self.all[place].depth).count()
+    }
+
+    /// The folders directly inside one, or at the top level, in order.
+    pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).filter(move |&at| self.all[at].parent == parent)
     }
 
     /// Such as `Lantern/运维`.

@@ -3,6 +3,7 @@
 pub mod capture;
 mod edit;
 pub mod exposure;
+pub mod folder_edit;
 pub mod folders;
 mod header;
 pub mod ledger;
@@ -10,6 +11,7 @@ pub mod links;
 pub mod merge;
 pub mod mounts;
 pub mod secrecy;
+pub mod tags;
 pub mod time;
 mod value;
 

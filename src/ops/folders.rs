@@ -1,12 +1,13 @@
-//! Folders.
+//! Finding and making folders.
 
-use serde_json::json;
+use serde_json::Value;
 
 use super::{Notebook, now};
 use crate::error::Result;
 use crate::note::folders::Folders;
-use crate::note::new_id;
+use crate::note::{folder_edit, new_id};
 use crate::secret::{Masked, scrub};
+use crate::store::Lock;
 use crate::{error, outbound};
 
 outbound! {
@@ -24,9 +25,11 @@ fn find(folders: &Folders, wanted: &str) -> Result<Option<usize>> {
         .transpose()
 }
 
-fn row(folders: &Folders, place: usize) -> FolderRow {
-    let folder = &folders.all()[place];
-    FolderRow { id: scrub(&folder.id), name: scrub(&folder.name), path: scrub(folders.path(place)) }
+impl FolderRow {
+    pub(super) fn of(folders: &Folders, place: usize) -> Self {
+        let folder = &folders.all()[place];
+        Self { id: scrub(&folder.id), name: scrub(&folder.name), path: scrub(folders.path(place)) }
+    }
 }
 
 impl Notebook {
@@ -36,7 +39,7 @@ impl Notebook {
 
     pub fn folder_rows(&self) -> Result<Vec<FolderRow>> {
         let folders = self.folders()?;
-        Ok((0..folders.all().len()).map(|place| row(&folders, place)).collect())
+        Ok((0..folders.all().len()).map(|place| FolderRow::of(&folders, place)).collect())
     }
 
     /// The folders, and the place among them of one given by id, name or path. Empty is unfiled.
@@ -51,44 +54,70 @@ impl Notebook {
         })
     }
 
-    /// Creates the folders of a path such as `Work/Ops` that do not exist yet.
-    pub fn create_folder(&self, path: &str) -> Result<FolderRow> {
-        let names: Vec<&str> =
-            path.split('/').map(str::trim).filter(|name| !name.is_empty()).collect();
+    /// Adds to `entries` the missing folders of these paths, and returns each path's folder id.
+    /// What lies past the depth limit joins the name of the deepest folder, as in `c/d/e`.
+    pub fn stage_folders(
+        &self,
+        entries: &mut Vec<Value>,
+        paths: &[Vec<String>],
+    ) -> Result<Vec<String>> {
+        let deepest = self.store.settings()?.max_folder_depth().unwrap_or(usize::MAX);
+        let fitted = |path: &Vec<String>| {
+            let mut names: Vec<String> =
+                path.iter().filter(|name| !name.trim().is_empty()).cloned().collect();
+            if names.len() > deepest {
+                let rest = names.split_off(deepest - 1).join("/");
+                names.push(rest);
+            }
+            names
+        };
+        let paths: Vec<_> = paths.iter().map(fitted).collect();
+        Ok(folder_edit::ensure(entries, &paths, || new_id("f", now(), fastrand::u64(..))))
+    }
+
+    /// [`Notebook::stage_folders`] for one path that the user typed, which must fit the limit.
+    pub(super) fn stage_folder(&self, entries: &mut Vec<Value>, path: &str) -> Result<FolderRow> {
+        let names = path.split('/').map(str::trim).filter(|name| !name.is_empty());
+        let names: Vec<String> = names.map(str::to_owned).collect();
+        if names.iter().any(|name| name.contains(char::is_control)) {
+            return Err(error!(BadFolderName));
+        }
         if let Some(most) =
             self.store.settings()?.max_folder_depth().filter(|&most| names.len() > most)
         {
             return Err(error!(FolderTooDeep, count = most));
         }
-        let lock = self.lock()?;
-        let mut entries = self.store.folder_entries()?;
-        let (known, mut id) = (entries.len(), None::<String>);
-        for name in names {
-            let folders = Folders::new(&entries);
-            let parent = id.as_deref().and_then(|id| folders.place_of(id));
-            let existing =
-                folders.all().iter().find(|folder| folder.parent == parent && folder.name == name);
-            id = Some(existing.map(|folder| folder.id.clone()).unwrap_or_else(|| {
-                let order = entries
-                    .iter()
-                    .map(|entry| entry["order"].as_i64().unwrap_or(0) + 1)
-                    .max()
-                    .unwrap_or(0);
-                let new = new_id("f", now(), fastrand::u64(..));
-                let mut entry = json!({"id": new, "name": name, "order": order});
-                if let Some(parent) = &id {
-                    entry["parent"] = json!(parent);
-                }
-                entries.push(entry);
-                new
-            }));
+        let ids = self.stage_folders(entries, &[names])?;
+        let folders = Folders::new(entries);
+        let place = folders.place_of(&ids[0]).ok_or_else(|| error!(BadFolderName))?;
+        Ok(FolderRow::of(&folders, place))
+    }
+
+    /// Creates the folders of a path such as `Work/Ops` that do not exist yet.
+    pub fn create_folder(&self, path: &str) -> Result<FolderRow> {
+        // A refused path must not even create the store.
+        self.stage_folder(&mut Vec::new(), path)?;
+        let (lock, before) = (self.lock()?, self.store.folder_entries()?);
+        let mut entries = before.clone();
+        let folder = self.stage_folder(&mut entries, path)?;
+        self.replay_folders(&lock, &before, &entries)?;
+        Ok(folder)
+    }
+
+    /// Makes in `folders.json` the changes that led from `from` to `to`, and keeps all others.
+    pub(super) fn replay_folders(&self, lock: &Lock, from: &[Value], to: &[Value]) -> Result<()> {
+        let current = self.store.folder_entries()?;
+        let replayed = folder_edit::replay(&current, from, to);
+        if replayed == current { Ok(()) } else { self.store.set_folder_entries(lock, &replayed) }
+    }
+
+    /// Refuses a replay that would, after later moves, put a folder inside itself.
+    pub fn check_folder_replay(&self, from: &[Value], to: &[Value]) -> Result<()> {
+        let current = self.store.folder_entries()?;
+        let made = folder_edit::in_a_cycle(&folder_edit::replay(&current, from, to));
+        match made.filter(|_| [&current[..], to].map(folder_edit::in_a_cycle) == [None, None]) {
+            Some(folder) => Err(error!(FoldersMoved, folder = folder)),
+            None => Ok(()),
         }
-        if entries.len() > known {
-            self.store.set_folder_entries(&lock, &entries)?;
-        }
-        let folders = Folders::new(&entries);
-        id.and_then(|id| folders.place_of(&id))
-            .map(|place| row(&folders, place))
-            .ok_or_else(|| error!(Empty))
     }
 }

@@ -1,12 +1,16 @@
 //! The rows of the left pane: Pinned, folders, Unfiled and tags, and which one is selected.
 
+mod nodes;
+
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use nodes::{Home, Node, Sight, Tagged};
 
 use crate::note::folders::Folders;
+use crate::note::tags;
 use crate::ops::{Catalog, Entry, Flag};
-use crate::secret::{Masked, scrub};
+use crate::secret::Masked;
 use crate::t;
 
 /// In a store with more notes than this, folders start closed.
@@ -21,6 +25,15 @@ pub enum Key {
     Tags,
     Tag(String),
     Trash,
+}
+
+/// Tells some notes from the others.
+pub type Test = Arc<dyn Fn(&Entry) -> bool + Send + Sync>;
+
+pub struct Narrow {
+    pub keeps: Test,
+    /// The key of the message that stands in place of the tree if no note is kept.
+    pub if_empty: &'static str,
 }
 
 pub struct Group {
@@ -53,6 +66,11 @@ pub struct Tree {
     pub show_hidden: bool,
     /// How many notes the store has, also while they are still loading.
     pub expected: usize,
+    /// The names of the notes that the next action is for.
+    pub ticked: HashSet<String>,
+    narrow: Option<Narrow>,
+    /// A note that was asked for, and is shown although the narrowing leaves it out.
+    guest: Option<String>,
     /// The groups that the user has opened or closed.
     folded: HashMap<Key, bool>,
     /// What the user chose, which outlives the rows.
@@ -87,31 +105,71 @@ impl Tree {
         self.rebuild();
     }
 
+    /// Shows only the notes that `narrow` keeps, and only the folders that hold some.
+    #[allow(dead_code, reason = "offered to the other areas")]
+    pub fn narrow(&mut self, narrow: Option<Narrow>) {
+        (self.narrow, self.guest, self.chosen, self.top) = (narrow, None, None, 0);
+        self.ticked.clear();
+        self.rebuild();
+    }
+
+    /// What to say in place of a tree that has been narrowed to nothing.
+    pub fn nothing_left(&self) -> Option<Masked> {
+        self.narrow.as_ref().filter(|_| self.rows.is_empty()).map(|narrow| t!(narrow.if_empty))
+    }
+
+    fn sight(&self) -> Sight {
+        Sight {
+            folders: self.folders.clone(),
+            show_hidden: self.show_hidden,
+            keeps: self.narrow.as_ref().map(|narrow| narrow.keeps.clone()),
+            guest: self.guest.clone(),
+        }
+    }
+
+    /// Tells the notes that a group counts, or with `None` all that are in sight.
+    pub fn test_for(&self, key: Option<&Key>) -> Test {
+        let (sight, key) = (self.sight(), key.cloned());
+        let inside = match &key {
+            Some(Key::Folder(id)) => sight.folders.place_of(id).map(|at| sight.folders.subtree(at)),
+            _ => None,
+        };
+        Arc::new(move |entry| match (sight.home(entry), &key) {
+            (Home::Trash, Some(Key::Trash)) => true,
+            (Home::Filed(place), key) => match key {
+                None => true,
+                Some(Key::Pinned) => entry.is(Flag::Pinned),
+                Some(Key::Unfiled) => place.is_none(),
+                Some(Key::Folder(_)) => {
+                    place.zip(inside.as_ref()).is_some_and(|(at, inside)| inside.contains(&at))
+                }
+                Some(Key::Tags) => entry.labels().next().is_some(),
+                Some(Key::Tag(top)) => entry.labels().any(|tag| tags::under(tag, top).is_some()),
+                Some(Key::Problems | Key::Trash) => false,
+            },
+            _ => false,
+        })
+    }
+
     pub fn rebuild(&mut self) {
-        let (catalog, folders) = (self.catalog.clone(), std::mem::take(&mut self.folders));
+        let (catalog, sight) = (self.catalog.clone(), self.sight());
         let (mut problems, mut pinned, mut unfiled, mut trash) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut filed = vec![Vec::new(); folders.all().len()];
-        let mut tagged: HashMap<&str, Vec<u32>> = HashMap::default();
-        let tags_open = self.is_open(&Key::Tags);
-        let in_sight = |place: usize| self.show_hidden || !folders.all()[place].concealed;
-        let places: Vec<usize> = (0..filed.len()).filter(|&place| in_sight(place)).collect();
+        let mut filed = vec![Vec::new(); sight.folders.all().len()];
+        let (mut tagged, tags_open) = (Tagged::default(), self.is_open(&Key::Tags));
         for (at, entry) in (0..).zip(catalog.entries()) {
-            let place = folders.place_of(entry.folder());
-            if entry.is(Flag::Unreadable) {
-                problems.push(at);
-            } else if entry.is(Flag::Trashed) {
-                trash.push(at);
-            } else if entry.is_note()
-                && place.is_none_or(in_sight)
-                && (self.show_hidden || !entry.is(Flag::Hidden) && entry.kind() != "sys")
-            {
-                place.map_or(&mut unfiled, |place| &mut filed[place]).push(at);
-                pinned.extend(entry.is(Flag::Pinned).then_some(at));
-                // Sorting a large store by tag is most of the work, and a closed group needs none.
-                if tags_open || tagged.is_empty() {
-                    entry.tags().for_each(|tag| tagged.entry(tag).or_default().push(at));
+            match sight.home(entry) {
+                Home::Problems => problems.push(at),
+                Home::Trash => trash.push(at),
+                Home::Filed(place) => {
+                    place.map_or(&mut unfiled, |place| &mut filed[place]).push(at);
+                    pinned.extend(entry.is(Flag::Pinned).then_some(at));
+                    // Sorting a large store by tag is most of the work, and a closed group needs none.
+                    if tags_open || tagged.is_empty() {
+                        tagged.add(entry, at);
+                    }
                 }
+                Home::Nowhere => {}
             }
         }
         self.count = unfiled.len() + filed.iter().map(Vec::len).sum::<usize>();
@@ -119,64 +177,37 @@ impl Tree {
         (self.groups, self.rows) = (Vec::new(), Vec::new());
         self.add_unless_empty(Key::Problems, t!("tree-problems"), problems);
         self.add_unless_empty(Key::Pinned, t!("tree-pinned"), pinned);
-        self.add_folders(&folders, &places, filed);
+        self.add_nested(sight.folder_nodes(filed), None);
         self.add_unless_empty(Key::Unfiled, t!("tree-unfiled"), unfiled);
-        if let Some(tags) = (!tagged.is_empty())
-            .then(|| {
-                self.add_group(
-                    Key::Tags,
-                    t!("tree-tags"),
-                    if tags_open { tagged.len() } else { 0 },
-                    None,
-                )
-            })
-            .flatten()
-        {
-            let mut tagged: Vec<_> = tagged.into_iter().collect();
-            tagged.sort_unstable_by_key(|(tag, _)| *tag);
-            for (tag, notes) in tagged {
-                let group = self.add_group(
-                    Key::Tag(tag.to_owned()),
-                    scrub(format!("#{tag}")),
-                    notes.len(),
-                    Some(tags),
-                );
-                self.add_notes(group, notes);
+        if !tagged.is_empty() {
+            let count = if tags_open { tagged.count() } else { 0 };
+            if let Some(tags) = self.add_group(Key::Tags, t!("tree-tags"), count, None) {
+                self.add_nested(tagged.nodes(), Some(tags));
             }
         }
         self.add_unless_empty(Key::Trash, t!("tree-trash"), trash);
-        self.folders = folders;
         self.selected =
             self.find_chosen().unwrap_or(self.selected).min(self.rows.len().saturating_sub(1));
         // Rows that come and go above the selection do not move it on the screen, once it has scrolled.
         self.top = if self.top == 0 { 0 } else { self.selected.saturating_sub(offset) };
     }
 
-    /// A folder's notes follow its subfolders, and its count includes theirs.
-    fn add_folders(&mut self, folders: &Folders, places: &[usize], mut filed: Vec<Vec<u32>>) {
-        let mut totals = vec![0; filed.len()];
-        for (place, notes) in filed.iter().enumerate() {
-            folders.ancestry(place).for_each(|above| totals[above] += notes.len());
-        }
-        // The folders that enclose the current one, each with its group if that is open.
-        let mut stack: Vec<(usize, Option<usize>)> = Vec::new();
-        for next in places.iter().map(Some).chain([None]) {
-            let parent = next.and_then(|&place| folders.all()[place].parent);
-            while let Some((done, group)) = stack.pop_if(|(place, _)| Some(*place) != parent) {
-                self.add_notes(group, std::mem::take(&mut filed[done]));
+    /// A group's notes follow the groups inside it.
+    fn add_nested(&mut self, nodes: Vec<Node>, root: Option<usize>) {
+        // The nodes that enclose the current one: each one's group if that is open, and its notes.
+        let mut stack: Vec<(Option<usize>, Vec<u32>)> = Vec::new();
+        for node in nodes.into_iter().map(Some).chain([None]) {
+            let depth = node.as_ref().map_or(0, |node| node.depth);
+            for (group, notes) in stack.split_off(depth).into_iter().rev() {
+                self.add_notes(group, notes);
             }
-            let Some(&place) = next else { break };
-            let (folder, above) = (&folders.all()[place], stack.last().map(|(_, group)| *group));
-            let shown = above.is_none_or(|group| group.is_some());
-            let group = shown.then(|| {
-                self.add_group(
-                    Key::Folder(folder.id.clone()),
-                    scrub(&folder.name),
-                    totals[place],
-                    above.flatten(),
-                )
-            });
-            stack.push((place, group.flatten()));
+            let Some(Node { key, label, total, notes, .. }) = node else { break };
+            let group = match stack.last() {
+                None => self.add_group(key, label, total, root),
+                Some(&(Some(above), _)) => self.add_group(key, label, total, Some(above)),
+                Some((None, _)) => None,
+            };
+            stack.push((group, notes));
         }
     }
 
@@ -272,6 +303,7 @@ impl Tree {
                 keys = vec![if entry.is(Flag::Trashed) { Key::Trash } else { Key::Unfiled }];
             }
             self.chosen = Some((keys[0].clone(), Some(name.to_owned())));
+            self.guest = Some(name.to_owned());
             self.folded.extend(keys.into_iter().map(|key| (key, true)));
             self.rebuild();
         }

@@ -1,9 +1,10 @@
 //! The left pane: the tree, unless search stands in its place.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
 use super::{Canvas, keep_in_view, take_rows};
+use crate::editor::wrap_text;
 use crate::ops::{Entry, Flag};
 use crate::query::Query;
 use crate::tui::app::{App, Focus};
@@ -35,8 +36,17 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
     }
 }
 
+/// Says what to do where there is nothing to show.
+pub fn advice(canvas: &mut Canvas<'_>, area: Rect, message: &str) {
+    let inside = area.inner(Margin::new(1, 1));
+    canvas.lines(inside, &wrap_text(message, inside.width.into()), canvas.theme.muted);
+}
+
 fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Style) {
     let (theme, height) = (canvas.theme, usize::from(area.height));
+    if let Some(message) = tree.nothing_left() {
+        return advice(canvas, area, &message);
+    }
     // A few rows stay in sight on either side of the selection.
     let margin = (height / 5).min(4);
     for row in [
@@ -86,6 +96,8 @@ pub(super) fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query
         (Flag::Convention, "◆ ", injected),
         (Flag::Reference, "◇ ", injected),
         (Flag::Sensitive, "⊘ ", theme.sensitive),
+        (Flag::Awaited, "➤ ", theme.warning),
+        (Flag::Scheduled, "◷ ", theme.muted),
     ];
     let mut rest = marks
         .iter()

@@ -51,7 +51,11 @@ pub fn draw(app: &mut App, buffer: &mut Buffer) -> Option<Position> {
 
 fn panes(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
     let in_list = matches!(app.focus, Focus::List);
-    if app.tree.rows.is_empty() && app.search.is_none() && app.open.is_none() {
+    if app.tree.rows.is_empty()
+        && app.tree.nothing_left().is_none()
+        && app.search.is_none()
+        && app.open.is_none()
+    {
         note::welcome(canvas, area, app);
     } else if area.width >= TWO_PANES && (in_list || !app.full_width) {
         let width = app

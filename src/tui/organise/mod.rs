@@ -1,5 +1,7 @@
 //! The app's side of folders, tags, the trash, the board and clean-up.
 
+mod targets;
+
 use std::time::Instant;
 
 use super::action::Action;
