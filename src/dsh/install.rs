@@ -102,6 +102,7 @@ impl Home {
     fn remove_bridge(&self) -> Result<()> {
         remove(&self.bridge_file())?;
         remove(&self.failure_file())?;
+        fs::remove_dir_all(self.run_dir()).at_optional(&self.run_dir())?;
         // The folder stays if someone keeps other files in it.
         let _ = fs::remove_dir(self.bridge_dir());
         Ok(())

@@ -3,11 +3,12 @@
 //! We write to the home patch file and to our own folder. Everything else is only read.
 
 mod install;
-mod log;
+pub mod log;
 mod patch;
 mod plugin;
 mod row;
-mod sessions;
+pub mod sessions;
+pub mod socket;
 mod status;
 mod titles;
 
@@ -18,6 +19,7 @@ use serde::de::DeserializeOwned;
 
 pub use install::Pins;
 pub use sessions::Session;
+pub use socket::Bridge;
 pub use status::{Failure, Problem, Reason, Status};
 
 /// The name of a patch file, in the home and in each profile.

@@ -1,3 +1,7 @@
 //! Errors of dispatches and schedules.
 
-kinds! {}
+kinds! {
+    DshDown "dsh-down",
+    DshSilent "dsh-silent",
+    DshRefused "dsh-refused",
+}

@@ -1,5 +1,7 @@
 //! Runs a real DSH in a scratch home, with the mock model as its only peer.
+#![allow(dead_code, unused_macros, reason = "each test binary uses a part of this")]
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -9,15 +11,37 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use dsh_notes::dsh::{Bridge, Home};
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::model::{ANSWER, Model, Request};
+use super::model::{ANSWER, Model, Request};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
-#[derive(Clone, Copy)]
+/// Makes two ignored tests of each `fn(&World, &Dsh)`. `Dsh`, `Version` and `World` must be in scope.
+macro_rules! on_both_versions {
+    ($($test:ident),* $(,)?) => {
+        on_both_versions!(dsh_0_1 Old: $($test)*);
+        on_both_versions!(dsh_0_2 New: $($test)*);
+    };
+    ($module:ident $version:ident: $($test:ident)*) => {
+        mod $module {
+            use super::{Dsh, Version, World};
+            $(
+                #[test]
+                #[ignore = "needs a real DSH"]
+                fn $test() {
+                    let world = World::new();
+                    super::$test(&world, &Dsh::new(Version::$version, world.dsh.root()));
+                }
+            )*
+        }
+    };
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Version {
     /// 0.1.0-rc.8
     Old,
@@ -27,7 +51,9 @@ pub enum Version {
 
 pub struct Dsh {
     pub model: Model,
-    version: Version,
+    pub version: Version,
+    /// What it is started with, besides `PATH`, `HOME` and `DSH_HOME`.
+    pub env: Vec<(&'static str, OsString)>,
     home: PathBuf,
     /// Its `HOME`, and where it starts and logs.
     scratch: TempDir,
@@ -35,12 +61,15 @@ pub struct Dsh {
 
 impl Dsh {
     pub fn new(version: Version, home: &Path) -> Self {
-        Self {
-            model: Model::start(),
-            version,
-            home: home.to_owned(),
-            scratch: TempDir::new().unwrap(),
-        }
+        let (model, scratch) = (Model::start(), TempDir::new().unwrap());
+        let env = vec![
+            ("TMPDIR", scratch.path().into()),
+            ("DSH_TELEMETRY_DISABLED", "1".into()),
+            ("DEEPSEEK_API_KEY", "sk-made-up".into()),
+            ("DEEPSEEK_BASE_URL", (&model.url).into()),
+            ("DEEPSEEK_SEARCH_BASE_URL", (&model.url).into()),
+        ];
+        Self { model, version, env, home: home.to_owned(), scratch }
     }
 
     /// Runs one turn in a new session, which must succeed, and gives its last request.
@@ -88,14 +117,22 @@ impl Dsh {
         fs::read_to_string(self.scratch.path().join("log")).unwrap()
     }
 
-    fn spawn(&self, args: &[&str], cwd: &Path) -> Process {
+    pub fn program(&self) -> OsString {
         let variable = match self.version {
             Version::Old => "DSH_OLD_BIN",
             Version::New => "DSH_NEW_BIN",
         };
-        let program = env::var_os(variable);
-        let program =
-            program.unwrap_or_else(|| panic!("set {variable} to a dsh; .ci/run shows how"));
+        env::var_os(variable)
+            .unwrap_or_else(|| panic!("set {variable} to a dsh; .ci/run shows how"))
+    }
+
+    /// Waits until the installed bridge of a running `dsh web` listens.
+    pub fn bridge(&self) -> Bridge {
+        self.wait_for("the bridge to listen", || Home::new(self.home.clone()).bridge())
+    }
+
+    fn spawn(&self, args: &[&str], cwd: &Path) -> Process {
+        let program = self.program();
         let log = File::create(self.scratch.path().join("log")).unwrap();
         let child = Command::new(&program)
             .args(args)
@@ -104,9 +141,7 @@ impl Dsh {
             .env("PATH", env::var_os("PATH").unwrap())
             .env("HOME", self.scratch.path())
             .env("DSH_HOME", &self.home)
-            .env("DSH_TELEMETRY_DISABLED", "1")
-            .env("DEEPSEEK_API_KEY", "sk-made-up")
-            .env("DEEPSEEK_BASE_URL", &self.model.url)
+            .envs(self.env.iter().cloned())
             .stdin(Stdio::null())
             .stdout(log.try_clone().unwrap())
             .stderr(log)
@@ -164,7 +199,7 @@ impl Web<'_> {
         })
     }
 
-    fn api(&self, verb: &str, request: &Value) -> Value {
+    pub fn api(&self, verb: &str, request: &Value) -> Value {
         let (method, payload) = match self.dsh.version {
             Version::Old => (format!("session.{verb}"), request.clone()),
             Version::New => (format!("session/{verb}"), json!({"args": {"request": request}})),

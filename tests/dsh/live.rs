@@ -14,26 +14,6 @@ use crate::world::{World, write};
 const BRACES: &str = "{{.State}} ${{ env.X }} {{name}} {{";
 const OUR_TOOLS: [&str; 3] = ["note_get", "note_manage", "note_search"];
 
-macro_rules! on_both_versions {
-    ($($test:ident),* $(,)?) => {
-        on_both_versions!(dsh_0_1 Old: $($test)*);
-        on_both_versions!(dsh_0_2 New: $($test)*);
-    };
-    ($module:ident $version:ident: $($test:ident)*) => {
-        mod $module {
-            use super::{Dsh, Version, World};
-            $(
-                #[test]
-                #[ignore = "needs a real DSH"]
-                fn $test() {
-                    let world = World::new();
-                    super::$test(&world, &Dsh::new(Version::$version, world.dsh.root()));
-                }
-            )*
-        }
-    };
-}
-
 on_both_versions! {
     a_rule_captured_in_the_app_is_in_the_next_request_and_an_edit_in_the_one_after,
     other_scopes_and_secrets_are_in_no_request,

@@ -3,13 +3,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[macro_use]
 mod host;
 mod install;
-#[macro_use]
 mod live;
 mod model;
 mod patch;
 mod plugin;
 mod sessions;
+mod socket;
 mod tools;
 mod world;

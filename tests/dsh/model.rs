@@ -1,5 +1,6 @@
 //! A mock model on the loopback interface. It speaks chat completions, for DSH 0.1, and
 //! Anthropic-style messages, for DSH 0.2.
+#![allow(dead_code, reason = "each test binary uses a part of this")]
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -10,6 +11,8 @@ use std::thread;
 use serde_json::{Value, json};
 
 pub const ANSWER: &str = "mock answer";
+pub const SOURCE: &str = "https://example.com/source";
+pub const REFUSAL: &str = "mock refusal";
 
 #[derive(Clone)]
 pub struct Request(pub Value);
@@ -60,11 +63,25 @@ fn strings(value: &Value) -> Vec<&str> {
     }
 }
 
+/// What the model does with one request.
+#[derive(Clone)]
+pub enum Act {
+    Say(String),
+    Call(&'static str, Value),
+    /// Answers 400, which DSH does not retry.
+    Fail,
+    /// Says nothing until DSH hangs up.
+    Hang,
+}
+
 #[derive(Default)]
 struct State {
-    calls: VecDeque<(&'static str, Value)>,
+    steps: VecDeque<Act>,
+    /// For requests without tools that hold a given text.
+    replies: Vec<(String, Act)>,
+    hang_ups: usize,
     requests: Vec<Request>,
-    /// The requests that were answered in words, which ends a turn.
+    /// The steps that were not answered with a tool call, and so end a turn.
     finals: Vec<Request>,
 }
 
@@ -90,7 +107,26 @@ impl Model {
 
     /// Has the model call a tool, one per step, before it next answers in words.
     pub fn will_call(&self, tool: &'static str, args: Value) {
-        self.state.lock().unwrap().calls.push_back((tool, args));
+        self.will(Act::Call(tool, args));
+    }
+
+    /// Scripts an agent's next step.
+    pub fn will(&self, act: Act) {
+        self.state.lock().unwrap().steps.push_back(act);
+    }
+
+    /// Scripts the next request that has no tools and holds `text`.
+    pub fn when(&self, text: &str, act: Act) {
+        self.state.lock().unwrap().replies.push((text.to_owned(), act));
+    }
+
+    pub fn requests(&self) -> Vec<Request> {
+        self.state.lock().unwrap().requests.clone()
+    }
+
+    /// How many requests DSH has given up on while the model hung.
+    pub fn hang_ups(&self) -> usize {
+        self.state.lock().unwrap().hang_ups
     }
 
     pub fn turns(&self) -> Vec<Request> {
@@ -112,36 +148,70 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     };
     let request = Request(serde_json::from_reader(reader.take(length.parse().unwrap()))?);
 
-    let mut state = state.lock().unwrap();
-    // The request for a session's title is the only one without tools.
-    let is_step = !request.tools().is_empty();
-    let call = if is_step { state.calls.pop_front() } else { None };
+    if request.0["tools"][0]["type"].as_str().is_some_and(|kind| kind.starts_with("web_search")) {
+        let found = json!({"type": "web_search_result", "url": SOURCE, "title": "A source"});
+        let result = json!({"type": "web_search_tool_result", "content": [found]});
+        return respond(
+            stream,
+            "200 OK",
+            "application/json",
+            &json!({"content": [result]}).to_string(),
+        );
+    }
+    let shared = state;
+    let mut state = shared.lock().unwrap();
+    let (is_step, text) = (!request.tools().is_empty(), request.text());
+    let scripted = if is_step {
+        state.steps.pop_front()
+    } else {
+        let found = state.replies.iter().position(|(wanted, _)| text.contains(wanted));
+        found.map(|index| state.replies.remove(index).1)
+    };
+    let act = scripted.unwrap_or_else(|| Act::Say(ANSWER.to_owned()));
     let id = format!("call_{}", state.requests.len());
-    if is_step && call.is_none() {
+    if is_step && !matches!(act, Act::Call(..)) {
         state.finals.push(request.clone());
     }
     state.requests.push(request);
     drop(state);
 
-    let events = if head[0].contains("/messages") { messages(&id, call) } else { chat(&id, call) };
-    let head = "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close";
-    write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{events}", events.len())
+    let (words, call) = match act {
+        Act::Say(words) => (words, None),
+        Act::Call(name, args) => (String::new(), Some((name, args))),
+        Act::Fail => {
+            let body = json!({"error": {"type": "invalid_request_error", "message": REFUSAL}});
+            return respond(stream, "400 Bad Request", "application/json", &body.to_string());
+        }
+        Act::Hang => {
+            let _ = io::copy(&mut stream, &mut io::sink());
+            shared.lock().unwrap().hang_ups += 1;
+            return Ok(());
+        }
+    };
+    let wire = if head[0].contains("/messages") { messages } else { chat };
+    respond(stream, "200 OK", "text/event-stream", &wire(&id, &words, call))
 }
 
-fn chat(id: &str, call: Option<(&str, Value)>) -> String {
+fn respond(mut stream: &TcpStream, status: &str, kind: &str, body: &str) -> io::Result<()> {
+    let head = format!("HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nConnection: close");
+    write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}
+
+fn chat(id: &str, words: &str, call: Option<(&str, Value)>) -> String {
     let (delta, reason) = match call {
         Some((name, args)) => {
             let function = json!({"name": name, "arguments": args.to_string()});
             let call = json!({"index": 0, "id": id, "type": "function", "function": function});
             (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
         }
-        None => (json!({"role": "assistant", "content": ANSWER}), "stop"),
+        None => (json!({"role": "assistant", "content": words}), "stop"),
     };
-    let chunk = json!({"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]});
+    let choice = json!({"index": 0, "delta": delta, "finish_reason": reason});
+    let chunk = json!({"choices": [choice], "usage": {"prompt_tokens": 1, "completion_tokens": 1}});
     format!("data: {chunk}\n\ndata: [DONE]\n\n")
 }
 
-fn messages(id: &str, call: Option<(&str, Value)>) -> String {
+fn messages(id: &str, words: &str, call: Option<(&str, Value)>) -> String {
     let (block, delta, reason) = match call {
         Some((name, args)) => (
             json!({"type": "tool_use", "id": id, "name": name, "input": {}}),
@@ -150,7 +220,7 @@ fn messages(id: &str, call: Option<(&str, Value)>) -> String {
         ),
         None => (
             json!({"type": "text", "text": ""}),
-            json!({"type": "text_delta", "text": ANSWER}),
+            json!({"type": "text_delta", "text": words}),
             "end_turn",
         ),
     };

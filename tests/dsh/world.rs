@@ -1,4 +1,5 @@
 //! A sandbox with a DSH home, a store and a project, at paths that need quoting everywhere.
+#![allow(dead_code, reason = "each test binary uses a part of this")]
 
 use std::fs;
 use std::ops::Deref;
@@ -23,7 +24,7 @@ export function apply(ctx) {
 
 pub struct World {
     pub dsh: Home,
-    sandbox: Sandbox,
+    pub sandbox: Sandbox,
 }
 
 impl Deref for World {
