@@ -14,7 +14,7 @@ use super::entry::{Entry, take};
 use crate::store::{atomic, os};
 
 /// Raise this when entries or masking rules change: every older block then fails its checksum.
-pub(super) const FORMAT: u64 = 4;
+pub(super) const FORMAT: u64 = 5;
 const BLOCK_ENTRIES: usize = 1024;
 
 pub struct Cache(pub PathBuf);

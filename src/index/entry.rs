@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Kind};
 use crate::note::tags::color_of;
-use crate::note::{COLORS, Document, Key, Role};
+use crate::note::{COLORS, Document, Key, Role, Scope, short_session};
 use crate::secret::scrub;
 
 const PARTS: usize = 10;
@@ -99,6 +99,10 @@ impl Entry {
         ];
         let tags: Vec<String> =
             note.tags().iter().map(|tag| mask.value(tag).replace('\n', " ")).collect();
+        let mut sessions = vec![note.get(Key::SessionId).replace('\n', " ")];
+        if let Scope::Sessions(ids) = note.scope() {
+            sessions.extend(ids);
+        }
         let parts = [
             note.name(),
             &note.masked_title(),
@@ -109,7 +113,7 @@ impl Entry {
             &mask.value(&note.topic().unwrap_or_default()),
             &scrub(note.other_id().unwrap_or_default()),
             &mask.value(&note.get(Key::Cwd)),
-            &scrub(note.get(Key::SessionId)),
+            &scrub(sessions.join("\n")),
         ];
         let flags = flags.iter().filter(|(_, on)| *on).map(|(flag, _)| *flag as u32).sum();
         let updated = note.time(Key::UpdatedAt).unwrap_or(modified);
@@ -193,7 +197,12 @@ impl Entry {
 
     /// The full id of the session that it was made in; empty if there was none.
     pub fn session(&self) -> &str {
-        self.part(9)
+        self.part(9).split('\n').next().unwrap_or_default()
+    }
+
+    /// The short ids of the session that it was made in and of those that it is scoped to.
+    pub fn sessions(&self) -> impl Iterator<Item = &str> {
+        self.part(9).split(['\n']).filter(|id| !id.is_empty()).map(short_session)
     }
 
     /// One of [`COLORS`].

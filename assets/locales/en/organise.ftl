@@ -3,3 +3,5 @@ error-folder-exists = There is a folder “{ $folder }” already. Rename one of
 error-folder-cycle = “{ $folder }” cannot go into “{ $into }”: it would be inside itself.
 error-folders-moved = Folders have moved since, and “{ $folder }” would end up inside itself. Undo the later move first.
 ticked-count = { $count } ticked
+action-suggest = Suggestions for tidying up
+suggest-badge = ✧ { $count }

@@ -3,6 +3,6 @@
 use super::Action;
 
 actions! {
-    commands: ;
+    commands: Suggest "suggest";
     motions: ;
 }
