@@ -1,7 +1,8 @@
-//! The log of every time that a secret was shown: one JSON line each, only ever appended.
+//! The log of every time that a secret was shown: one JSON line each. No line is ever removed.
 
 use std::fs::File;
 use std::io::Write;
+use std::os::unix::fs::FileExt;
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,24 @@ pub fn record(store: &Store, reveal: &Reveal) -> Result<()> {
     let line = format!("\n{}", serde_json::json!(reveal));
     let mut file = File::options().create(true).append(true).open(&path).at(&path)?;
     file.write_all(line.as_bytes()).and_then(|()| file.sync_data()).at(&path)
+}
+
+/// Blanks the titles of purged notes. Lines keep their length, so that no append can be lost.
+pub fn forget_titles(store: &Store, gone: &foldhash::HashSet<&str>) -> Result<()> {
+    let (path, mut at) = (store.state(FILE), 0);
+    let bytes = std::fs::read(&path).at_optional(&path)?.unwrap_or_default();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        let reveal = serde_json::from_slice::<Reveal>(line).ok();
+        if let Some(reveal) = reveal.filter(|reveal| gone.contains(&*reveal.note)) {
+            let blanked = serde_json::json!(Reveal { title: String::new(), ..reveal }).to_string();
+            let mut blanked = blanked.into_bytes();
+            blanked.resize(line.len(), b' ');
+            let file = File::options().write(true).open(&path);
+            file.and_then(|file| file.write_all_at(&blanked, at)).at(&path)?;
+        }
+        at += line.len() as u64 + 1;
+    }
+    Ok(())
 }
 
 /// Newest first.

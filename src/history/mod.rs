@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Local, Timelike};
 
-use crate::error::Result;
+use crate::error::{At, Result};
 use crate::note::{Document, base36, time};
-use crate::store::{Lock, Store, atomic};
+use crate::store::{Lock, Store, atomic, bulk};
 
 const HOUR_MS: i64 = 60 * 60 * 1000;
 const MOST_PER_NOTE: usize = 20;
@@ -52,27 +52,80 @@ fn snapshots_in(dir: &Path) -> Vec<Snapshot> {
 }
 
 /// Stores a version, unless the newest snapshot already has it. Returns the new file.
-pub fn take(store: &Store, _: &Lock, note: &Document, now: i64) -> Result<Option<PathBuf>> {
-    let text = note.text();
-    let (text, earlier) = (text.expose(), snapshots(store, note.name()));
-    let fingerprint = fingerprint(text);
-    if earlier.first().is_some_and(|newest| newest.fingerprint == fingerprint) {
-        return Ok(None);
+pub fn take(store: &Store, lock: &Lock, note: &Document, now: i64) -> Result<Option<PathBuf>> {
+    Ok(take_with(store, lock, &[note], now, atomic::write, |_| Ok(()))?.pop())
+}
+
+/// [`take`] for many notes, with one wait for the disk.
+pub fn take_many(store: &Store, lock: &Lock, notes: &[&Document], now: i64) -> Result<()> {
+    take_with(store, lock, notes, now, atomic::write_disposable, bulk::flush).map(drop)
+}
+
+/// Older snapshots are thinned only once `flush` has the new ones on the disk.
+fn take_with(
+    store: &Store,
+    _: &Lock,
+    notes: &[&Document],
+    now: i64,
+    write: fn(&Path, &[u8]) -> Result<()>,
+    flush: fn(&[PathBuf]) -> Result<()>,
+) -> Result<Vec<PathBuf>> {
+    let (mut written, mut spare, mut bytes) = (Vec::new(), Vec::new(), 0);
+    for note in notes {
+        let text = note.text();
+        let (text, earlier) = (text.expose(), snapshots(store, note.name()));
+        let fingerprint = fingerprint(text);
+        if earlier.first().is_some_and(|newest| newest.fingerprint == fingerprint) {
+            continue;
+        }
+        let taken = earlier.first().map_or(now, |newest| now.max(newest.time + 1));
+        let dir = store.root().join(".history").join(note.name());
+        let path = dir.join(format!("{}.{fingerprint}.md", time::format(taken).replace(':', "-")));
+        atomic::create_dir(&dir)?;
+        write(&path, text.as_bytes())?;
+        let times: Vec<i64> =
+            [taken].into_iter().chain(earlier.iter().map(|snapshot| snapshot.time)).collect();
+        let stays = survivors(&times, now).into_iter().skip(1);
+        spare.extend(
+            earlier.into_iter().zip(stays).filter(|(_, kept)| !kept).map(|(it, _)| it.path),
+        );
+        written.push(path);
+        bytes += text.len() as u64;
     }
-    let taken = earlier.first().map_or(now, |newest| now.max(newest.time + 1));
-    let dir = store.root().join(".history").join(note.name());
-    let path = dir.join(format!("{}.{fingerprint}.md", time::format(taken).replace(':', "-")));
-    atomic::create_dir(&dir)?;
-    atomic::write(&path, text.as_bytes())?;
-    let times: Vec<i64> =
-        [taken].into_iter().chain(earlier.iter().map(|snapshot| snapshot.time)).collect();
-    for (snapshot, _) in
-        earlier.iter().zip(&survivors(&times, now)[1..]).filter(|(_, kept)| !**kept)
-    {
-        let _ = fs::remove_file(&snapshot.path);
+    if !written.is_empty() {
+        flush(&written)?;
+        spare.iter().for_each(|path| _ = fs::remove_file(path));
+        count_and_sweep(store, bytes);
     }
-    count_and_sweep(store, text.len() as u64);
-    Ok(Some(path))
+    Ok(written)
+}
+
+fn backup_path(store: &Store, name: &str) -> PathBuf {
+    store.root().join(format!("{name}.md.bak"))
+}
+
+/// Keeps `<id>.md.bak` of each note, as the plugin does before a merge.
+pub fn back_up<'a>(
+    store: &Store,
+    _: &Lock,
+    notes: impl Iterator<Item = &'a Document>,
+) -> Result<()> {
+    let write = |note: &Document| {
+        let path = backup_path(store, note.name());
+        atomic::write_disposable(&path, note.text().expose().as_bytes()).map(|()| path)
+    };
+    bulk::flush(&notes.map(write).collect::<Result<Vec<_>>>()?)
+}
+
+/// Removes a note's backup and all its snapshots.
+pub fn forget(store: &Store, _: &Lock, name: &str) -> Result<()> {
+    let (backup, dir) = (backup_path(store, name), store.root().join(".history").join(name));
+    fs::remove_file(&backup).at_optional(&backup)?;
+    if matches!(name, "." | "..") {
+        // The notes `..md` and `...md` have no folder of their own: theirs holds everything else.
+        return snapshots_in(&dir).iter().try_for_each(|it| fs::remove_file(&it.path).at(&it.path));
+    }
+    fs::remove_dir_all(&dir).at_optional(&dir).map(drop)
 }
 
 /// The plugin's `<len>.<hash>`: FNV-1a over UTF-16, blind to `updatedAt` and `useCount`.

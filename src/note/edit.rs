@@ -45,7 +45,7 @@ impl Document {
         }
     }
 
-    fn put(&mut self, key: Key, spelled: &str) {
+    pub(super) fn put(&mut self, key: Key, spelled: &str) {
         self.ensure_header();
         let end = text::line_end(&self.text);
         // The plugin would read a comment as part of the value, so it moves to the line above.
@@ -71,7 +71,7 @@ impl Document {
         self.splice(range, lines);
     }
 
-    fn remove(&mut self, key: Key) {
+    pub(super) fn remove(&mut self, key: Key) {
         while self.layout.fields[key as usize].is_some() {
             self.put_lines(key, "");
         }

@@ -1,6 +1,7 @@
 //! One note file: its header, its body, and edits that change only the bytes they must.
 
 pub mod capture;
+pub mod derive;
 mod edit;
 pub mod exposure;
 pub mod folder_edit;

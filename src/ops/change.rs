@@ -4,8 +4,10 @@ use super::{Edited, Notebook, Origin};
 use crate::error;
 use crate::error::Result;
 use crate::history::plans::FileChange;
+use crate::note::tags::bare;
 use crate::note::{Document, Key, Role, Scope};
 use crate::secret::{Masked, Raw};
+use crate::store::parallel;
 
 /// What is `None` or empty stays as it is.
 #[derive(Clone, Default)]
@@ -73,7 +75,7 @@ fn replaced_tags(note: &Document, wanted: &[String]) -> Result<Vec<String>> {
             return Ok(known.cloned().collect());
         }
         super::body::refuse_placeholders(Raw::new(tag))?;
-        Ok(vec![tag.trim().trim_start_matches('#').to_owned()])
+        Ok(vec![bare(tag).to_owned()])
     };
     let mut tags = wanted.iter().map(|tag| real(tag)).collect::<Result<Vec<_>>>()?.concat();
     tags.extend(note.topic().map(String::from));
@@ -157,15 +159,36 @@ impl Notebook {
         when: Option<&Raw>,
         change: impl Fn(&mut Document) -> Result<()>,
     ) -> Result<Masked> {
-        let (lock, mut index, mut changes) = (self.lock()?, None, Vec::new());
-        for name in names.iter().collect::<std::collections::BTreeSet<_>>() {
-            let before = self.read(name)?;
+        let lock = self.lock()?;
+        self.write_as_plan(&lock, self.stage_many(names, when, change)?)
+    }
+
+    /// What `change` makes of each note, after the change to the injection index that goes with it.
+    pub(super) fn stage_many(
+        &self,
+        names: &[String],
+        when: Option<&Raw>,
+        change: impl Fn(&mut Document) -> Result<()>,
+    ) -> Result<Vec<FileChange>> {
+        let mut seen = foldhash::HashSet::default();
+        let names: Vec<&String> = names.iter().filter(|name| seen.insert(*name)).collect();
+        let (mut index, mut changes) = (None, Vec::new());
+        for before in parallel::filter_map(&names, || (), |(), name| Some(self.read(name))) {
+            let before = before?;
             let mut after = before.clone();
             change(&mut after)?;
             self.stage_mount(&mut index, &before, &after, when)?;
             changes.push(FileChange::of(Some(before), after));
         }
-        self.write_as_plan(&lock, index.into_iter().chain(changes).collect())
+        // The index itself may be one of the notes, and a plan changes each file once.
+        let own = |index: &mut FileChange| {
+            let own = changes.iter_mut().find(|it| it.after.name() == index.after.name());
+            own.zip(index.before.as_ref())
+                .map(|(own, was)| own.after.replay(was, &index.after))
+                .is_some()
+        };
+        index.take_if(own);
+        Ok(index.into_iter().chain(changes).collect())
     }
 
     pub(super) fn apply(&self, change: &Change, note: &mut Document) -> Result<()> {
@@ -192,8 +215,10 @@ impl Notebook {
                 Some(wanted) => replaced_tags(note, wanted)?,
                 None => note.tags(),
             };
-            tags.retain(|tag| !change.untag.contains(tag));
-            tags.extend(change.tag.iter().map(|tag| tag.trim().trim_start_matches('#').to_owned()));
+            let untag =
+                |tag: &str| change.untag.iter().any(|gone| gone == tag || bare(gone) == tag);
+            tags.retain(|tag| !untag(tag) && !untag(&note.mask().value(tag)));
+            tags.extend(change.tag.iter().map(|tag| bare(tag).to_owned()));
             note.set_tags(&tags)?;
         }
         change.color.iter().try_for_each(|color| note.set_color(color))?;

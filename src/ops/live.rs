@@ -61,7 +61,11 @@ impl Live {
 
     /// Shows a note that we have just written, without waiting to hear about it.
     pub fn reread(&self, name: &str) {
-        let delta = read_entries(&self.notebook.store, &[name.to_owned()]);
+        self.reread_many(&[name.to_owned()]);
+    }
+
+    pub fn reread_many(&self, names: &[String]) {
+        let delta = read_entries(&self.notebook.store, names);
         Arc::make_mut(&mut self.shared()).apply(&delta);
     }
 

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::{Entry, Flag, Notebook, Request};
 use crate::error::Result;
 use crate::note::folders::Folders;
+use crate::note::tags;
 use crate::query::{Condition, Facet, Filter, day};
 use crate::store::project::Place;
 
@@ -65,7 +66,10 @@ impl Test<'_> {
             Self::Kind(kind) => kind.eq_ignore_ascii_case(entry.kind()),
             Self::Status(status) => status.eq_ignore_ascii_case(entry.status()),
             Self::State(state) => has_state(entry, state),
-            Self::Tag(tag) => entry.tags().any(|own| own == *tag),
+            Self::Tag(tag) => entry.tags().any(|own| {
+                own == *tag
+                    || tag.strip_suffix('/').is_some_and(|top| tags::under(own, top).is_some())
+            }),
             Self::After(start) => entry.updated >= *start,
             Self::Before(start) => entry.updated < *start,
             Self::Folder(wanted) => match (folders.place_of(entry.folder()), *wanted) {

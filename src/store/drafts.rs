@@ -98,6 +98,16 @@ impl Drafts {
         self.remove(name, None);
     }
 
+    /// Removes the drafts of these notes, whichever app left them.
+    pub fn forget_everywhere(&self, names: &foldhash::HashSet<&str>) -> Result<()> {
+        let files: foldhash::HashSet<String> = names.iter().map(|name| file_name(name)).collect();
+        let folders = self.homes.iter().flat_map(|home| children(home));
+        let mut theirs = folders.flat_map(|folder| draft_files(&folder)).filter(|path| {
+            path.file_name().is_some_and(|file| files.contains(&*file.to_string_lossy()))
+        });
+        theirs.try_for_each(|path| fs::remove_file(&path).at_optional(&path).map(drop))
+    }
+
     fn remove(&self, name: &str, except: Option<&Path>) {
         for (folder, _) in self.held().iter() {
             let path = folder.join(file_name(name));

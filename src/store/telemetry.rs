@@ -53,6 +53,22 @@ fn ids(receipt: &Value) -> impl Iterator<Item = &str> {
     receipt["ids"].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
+/// Notes stand as keys of counts, and in lists either bare or as the `id` of a row.
+fn strip(value: &mut Value, gone: &foldhash::HashSet<&str>) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|key, count| !count.is_number() || !gone.contains(&**key));
+            fields.values_mut().for_each(|value| strip(value, gone));
+        }
+        Value::Array(items) => {
+            items
+                .retain(|it| it.as_str().or(it["id"].as_str()).is_none_or(|id| !gone.contains(id)));
+            items.iter_mut().for_each(|item| strip(item, gone));
+        }
+        _ => {}
+    }
+}
+
 impl Telemetry {
     fn part(&self, key: &str) -> &Value {
         self.0.get(key).unwrap_or(&Value::Null)
@@ -75,6 +91,30 @@ impl Telemetry {
             let at = receipt["ts"].as_str().and_then(time::parse).unwrap_or(0);
             ids(receipt).map(move |id| (at, id))
         })
+    }
+
+    pub fn object_mut(&mut self) -> &mut Map<String, Value> {
+        &mut self.0
+    }
+
+    /// Whether anything has ever been counted, so that silence means something.
+    pub fn has_counted(&self) -> bool {
+        self.part("meta")["lastFlush"].as_str().is_some_and(|at| !at.is_empty())
+    }
+
+    pub fn set_reads(&mut self, counts: &[(&str, u64)]) -> Option<()> {
+        let totals = object_at(&mut self.0, &["facets", "use"])?;
+        totals.extend(counts.iter().map(|(id, count)| ((*id).to_owned(), (*count).into())));
+        Some(())
+    }
+
+    /// Removes every mention of these notes. `None` if there was none.
+    pub fn forget(&mut self, gone: &foldhash::HashSet<&str>) -> Option<()> {
+        let before = self.0.clone();
+        for part in ["receipts", "byDay", "facets", "ledger"] {
+            self.0.get_mut(part).into_iter().for_each(|part| strip(part, gone));
+        }
+        (self.0 != before).then_some(())
     }
 
     pub fn ledger(&self) -> &Value {
