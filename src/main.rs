@@ -9,7 +9,7 @@ use dsh_notes::{agent, tui};
 
 fn main() -> ExitCode {
     let args = Cli::read(|| {
-        Places::from_env().and_then(|places| Config::load(&places)).unwrap_or_default().language()
+        Places::from_env().map(|places| Config::load(&places)).unwrap_or_default().language()
     });
     let out = Out::new(args.json, args.yes);
     let open = move || {

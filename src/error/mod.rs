@@ -125,6 +125,11 @@ kinds! {
     EndpointReply "endpoint-reply",
     EndpointModel "endpoint-model",
     NoKey "no-key",
+    Setting "setting",
+    NoSetting "no-setting",
+    SettingMisspelt "setting-misspelt",
+    BadSetting "bad-setting",
+    NoSettingChanged "no-setting-changed",
 }
 
 /// Details are masked, because a parser's complaint can quote its input.

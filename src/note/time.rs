@@ -9,6 +9,12 @@ pub fn format(ms: i64) -> String {
         .to_rfc3339_opts(SecondsFormat::Millis, true)
 }
 
+/// In the user's time zone, in a `strftime` form.
+pub fn local(ms: i64, form: &str) -> String {
+    let time = DateTime::from_timestamp_millis(ms).unwrap_or_default();
+    time.with_timezone(&chrono::Local).format(form).to_string()
+}
+
 /// Reads the spellings that have one meaning; `01/02/2026` has two. As in YAML, no zone means UTC.
 pub fn parse(text: &str) -> Option<i64> {
     if let Ok(time) =

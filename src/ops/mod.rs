@@ -25,6 +25,7 @@ mod passages;
 mod plan;
 mod roster;
 pub mod sessions;
+pub mod settings;
 mod sieve;
 mod text_index;
 pub mod transfer;
@@ -36,7 +37,7 @@ mod write;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 pub use assets::{AssetRow, Attached, StoredImage, is_asset_address};
 pub use body::{BodyEdit, Edited, Revise};
@@ -71,7 +72,7 @@ pub use crate::store::drafts::Draft;
 pub use crate::store::os::{give_back_free_memory, give_back_large_blocks};
 pub use crate::store::read_text;
 
-use crate::config::{env_path, read_toml};
+use crate::config::env_path;
 use crate::error::{Error, Result};
 use crate::index::{Cache, Check};
 use crate::note::Document;
@@ -84,8 +85,7 @@ pub struct Notebook {
     store: Store,
     places: Places,
     config: Config,
-    /// Why `config.toml` is being ignored.
-    config_error: Option<Error>,
+    current: parking_lot::Mutex<Arc<Config>>,
     pub(crate) dsh: crate::dsh::Home,
     /// Names this store's folders outside it.
     key: String,
@@ -106,16 +106,15 @@ fn now() -> i64 {
 impl Notebook {
     /// Finds the store and sets the language. Nothing is created until the first write.
     pub fn open(places: Places, dir: Option<PathBuf>) -> Result<Self> {
-        let loaded = Config::load(&places);
-        let config = loaded.clone().unwrap_or_default();
+        let config = Config::load(&places);
         config.language().activate();
         let root = match dir.or_else(|| env_path("DSH_NOTES_DIR")) {
             Some(dir) => dir,
-            // The damaged file may name another store, and writing to the wrong one would lose notes.
-            None => loaded
-                .clone()?
-                .store
-                .map_or_else(|| places.dsh_home.join("notes"), |dir| places.expand_setting(&dir)),
+            None => {
+                config.doubt_about("store")?;
+                let named = config.store.as_ref().map(|dir| places.expand_setting(dir));
+                named.unwrap_or_else(|| places.dsh_home.join("notes"))
+            }
         };
         let store = Store::new(places.expand(&root));
         let real = project::canonical(store.root());
@@ -125,13 +124,13 @@ impl Notebook {
             agent: Origin::session(),
             drafts: Drafts::new(vec![store.state("drafts"), places.data.join(&key).join("drafts")]),
             dsh: crate::dsh::Home::new(places.dsh_home.clone()),
-            config_error: loaded.err(),
             sittings: Mutex::default(),
             outdated: Mutex::default(),
             meaning: meaning::State::new(&config),
             indexing: Mutex::default(),
             store,
             places,
+            current: Arc::new(config.clone()).into(),
             config,
             key,
         };
@@ -156,20 +155,6 @@ impl Notebook {
         )
     }
 
-    pub fn config(&self) -> &Config {
-        &self.config
-    }
-
-    /// Keeps one setting in `config.toml`.
-    pub fn remember(&self, key: &str, value: impl Into<toml_edit::Value>) -> Result<()> {
-        Config::remember(&self.places, key, value)
-    }
-
-    /// The user's own theme of this name, from the `themes` folder beside `config.toml`.
-    pub fn user_theme<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        read_toml(&self.places.config.join("themes").join(format!("{name}.toml")))
-    }
-
     /// What a new note of this kind starts with: `templates/<kind>.md` beside `config.toml`, or ours.
     pub fn template(&self, kind: &str) -> Result<crate::secret::Raw> {
         use crate::error::At;
@@ -185,16 +170,6 @@ impl Notebook {
     /// Whether to point out likely credentials. Masking does not depend on it.
     pub fn hints_at_credentials(&self) -> bool {
         self.store.settings().unwrap_or_default().secret_hints()
-    }
-
-    pub fn user_themes(&self) -> Vec<String> {
-        let files =
-            std::fs::read_dir(self.places.config.join("themes")).into_iter().flatten().flatten();
-        let mut names: Vec<String> = files
-            .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned()))
-            .collect();
-        names.sort();
-        names
     }
 
     /// A path that the user typed, with `~` as the home directory.
@@ -280,12 +255,13 @@ impl Notebook {
     /// What is wrong with the store apart from single notes: damaged files, or the wrong folder.
     pub fn warnings(&self, catalog: &Catalog) -> Vec<Masked> {
         let damage = [
-            self.config_error.clone(),
             self.store.settings().err(),
             self.store.folder_entries().err(),
             self.store.use_counts().err(),
         ];
-        let mut warnings: Vec<Masked> = damage.iter().flatten().map(Error::message).collect();
+        let config = self.config();
+        let errors = config.mistakes.iter().map(|it| &it.error).chain(damage.iter().flatten());
+        let mut warnings: Vec<Masked> = errors.map(Error::message).collect();
         let plugins = Store::new(self.places.plugin_store());
         if catalog.notes().next().is_none()
             && !self.is_plugins_store()

@@ -236,6 +236,11 @@ impl Mask<'_> {
         (out, places)
     }
 
+    /// The bytes of a text that masking hides, in order.
+    pub fn hidden_ranges(self, raw: Raw<&str>) -> Vec<Range<usize>> {
+        self.with_places(raw.0).1.into_iter().map(|(_, range)| range).collect()
+    }
+
     pub fn hides_something(self, raw: Raw<&str>) -> bool {
         !self.with_places(raw.0).1.is_empty()
     }

@@ -128,7 +128,7 @@ impl App {
             syntax: Syntax::new(jobs.waker()),
             tree: Tree::default(),
             search: None,
-            narrowing: Narrowing::remembered(config),
+            narrowing: Narrowing::remembered(&config),
             indexing: Indexing::default(),
             embedding: None,
             open: None,

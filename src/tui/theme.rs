@@ -10,10 +10,13 @@ use crate::error;
 use crate::error::Result;
 use crate::ops::Notebook;
 
-pub const BUILT_IN: [(&str, &str); 3] = [
+pub const BUILT_IN: [(&str, &str); 6] = [
     ("terminal", include_str!("../../themes/terminal.toml")),
     ("dark", include_str!("../../themes/dark.toml")),
     ("light", include_str!("../../themes/light.toml")),
+    ("ember", include_str!("../../themes/ember.toml")),
+    ("ocean", include_str!("../../themes/ocean.toml")),
+    ("paper", include_str!("../../themes/paper.toml")),
 ];
 
 macro_rules! roles {
@@ -60,7 +63,13 @@ roles!(
     function,
     r#type,
     added,
-    removed
+    removed,
+    amber,
+    rose,
+    mint,
+    sky,
+    violet,
+    slate
 );
 
 type Source = BTreeMap<String, String>;
@@ -136,6 +145,20 @@ impl Theme {
             .into_iter()
             .filter(|(mark, _)| marks.has(*mark))
             .fold(Style::new(), |style, (_, layer)| style.patch(layer))
+    }
+
+    /// The style of a note's colour.
+    #[allow(dead_code)]
+    pub fn card(&self, color: &str) -> Style {
+        match color {
+            "amber" => self.amber,
+            "rose" => self.rose,
+            "mint" => self.mint,
+            "sky" => self.sky,
+            "violet" => self.violet,
+            "slate" => self.slate,
+            _ => self.border,
+        }
     }
 
     pub fn token(&self, token: Token) -> Style {

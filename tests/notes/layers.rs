@@ -25,6 +25,7 @@ const MAY_EXPOSE: &[&str] = &[
     "note",
     "editor",
     "artifact",
+    "schedule",
     "workflow",
     "exchange",
     "store",

@@ -1,0 +1,60 @@
+## Errors
+
+error-setting = { $path }, line { $line }: { $cause }
+error-no-setting = There is no setting “{ $key }”. `dsh-notes config` lists them.
+error-setting-misspelt = There is no setting “{ $key }”. Did you mean “{ $meant }”?
+error-bad-setting = “{ $key }” must be { $wanted }.
+error-no-setting-changed = No setting has been changed, so there is nothing to take back.
+setting-syntax = this is not valid TOML ({ $cause }). Correct it or remove it.
+setting-elsewhere = “{ $key }” is shared with the plugin, as { $name } in settings.json. Set it with `dsh-notes config set`.
+shape-flag = true or false, without quotes
+shape-count = a whole number, 0 or more
+shape-number = a whole number from { $least } to { $most }
+shape-columns = 0 for automatic, or { $least } to { $most }
+shape-fraction = a number up to 1, such as 0.5
+shape-choice = one of { $choices }
+shape-text = text (in a file: in quotes, as UTF-8)
+shape-address = an http or https address with no user, password or query
+shape-variable = the name of an environment variable, never the key itself
+shape-keys = a list of keys, such as ["f10", "ctrl+n"]
+
+## What each setting does
+
+setting-language = Language; auto follows the locale
+setting-theme = Colour theme
+setting-rich = Show notes as rich text, not source
+setting-vim = Vim keys in the editor
+setting-tree-width = Width of the tree, in columns
+setting-board-columns = Columns of the board; 0 fits the width
+setting-search-filters = Filters that the app's search starts with
+setting-search-sort = Order of the app's search
+setting-store = Folder of the notes, from the next start
+setting-max-folder-depth = How deep folders may nest; 0 is no limit
+setting-stale-days = Days until an unread note is called stale; 0 is never
+setting-log-week-after-days = Days until logs are offered for a weekly summary; 0 is never
+setting-log-retention-days = Days until logs are offered for a monthly summary; 0 is never
+setting-secret-hints = Point out likely credentials on saving
+setting-inject-budget = Characters that the agent's prompt may take; 0 is no limit
+setting-trust-agents = Agents may change what is injected without asking
+setting-dsh-command = Command that starts DSH when none runs
+setting-model-endpoint = OpenAI-compatible address, used in place of DSH's model
+setting-model-name = Name of the model at that address
+setting-model-key-env = Environment variable that holds its key
+setting-model-timeout = Seconds of silence before a call is given up
+setting-model-concurrency = Notes that a job works on at once
+setting-model-title-captures = The model gives quick captures a title and tags
+setting-model-read-remarks = The model turns a remark on a quote into tags and a kind
+setting-model-suggest-when = The model proposes a reference's “when to read me”
+setting-organise-limit = Longest note that the model may rewrite, in characters
+setting-monthly-tokens = Tokens in a month after which you are reminded; 0 is never
+setting-meaning-on = Search by meaning too
+setting-meaning-model = Embedding model
+setting-meaning-mirror = Mirror to download it from
+setting-meaning-folder = Folder that holds a local embedding model
+setting-meaning-endpoint = Address of an embedding service
+setting-meaning-key-env = Environment variable that holds that service's key
+setting-meaning-least-similarity = Least similarity that counts as a hit
+setting-keys = Your own keys for an action
+theme-ember = Ember (warm dark)
+theme-ocean = Ocean (blue)
+theme-paper = Paper (warm light)

@@ -1,0 +1,60 @@
+## Errors
+
+error-setting = { $path } 第 { $line } 行：{ $cause }
+error-no-setting = 没有“{ $key }”这项设置。`dsh-notes config` 会列出全部设置。
+error-setting-misspelt = 没有“{ $key }”这项设置。是想写“{ $meant }”吗？
+error-bad-setting = “{ $key }”必须是{ $wanted }。
+error-no-setting-changed = 还没有改过设置，无可撤销。
+setting-syntax = 这不是合法的 TOML（{ $cause }）。请改正或删掉。
+setting-elsewhere = “{ $key }”与插件共用，即 settings.json 里的 { $name }。请用 `dsh-notes config set` 设置。
+shape-flag = 不带引号的 true 或 false
+shape-count = 不小于 0 的整数
+shape-number = { $least } 到 { $most } 的整数
+shape-columns = 0（自动）或 { $least } 到 { $most } 的整数
+shape-fraction = 不大于 1 的数，如 0.5
+shape-choice = { $choices } 之一
+shape-text = 文本（写在文件里要加引号，并用 UTF-8 保存）
+shape-address = 不含用户名、密码和查询参数的 http 或 https 地址
+shape-variable = 环境变量的名字，而不是密钥本身
+shape-keys = 按键的列表，如 ["f10", "ctrl+n"]
+
+## What each setting does
+
+setting-language = 界面语言；auto 跟随系统
+setting-theme = 配色主题
+setting-rich = 以富文本而不是源码显示笔记
+setting-vim = 编辑器使用 Vim 按键
+setting-tree-width = 目录树的宽度（列）
+setting-board-columns = 看板的列数；0 为按宽度自动
+setting-search-filters = 应用内搜索默认带的筛选条件
+setting-search-sort = 应用内搜索的排序
+setting-store = 笔记所在的文件夹（下次启动生效）
+setting-max-folder-depth = 文件夹最多嵌套几层；0 为不限
+setting-stale-days = 多少天没人读算过时；0 为从不
+setting-log-week-after-days = 日志多少天后建议按周汇总；0 为从不
+setting-log-retention-days = 日志多少天后建议按月汇总；0 为从不
+setting-secret-hints = 保存时提示疑似凭证
+setting-inject-budget = 注入提示词的字符上限；0 为不限
+setting-trust-agents = 智能体可不经询问修改注入内容
+setting-dsh-command = 没有 DSH 在运行时用来启动它的命令
+setting-model-endpoint = 兼容 OpenAI 的接口地址，代替 DSH 的模型
+setting-model-name = 该地址上的模型名称
+setting-model-key-env = 存放其密钥的环境变量
+setting-model-timeout = 模型沉默多少秒后放弃
+setting-model-concurrency = 批量任务同时处理的笔记数
+setting-model-title-captures = 由模型给速记起标题、加标签
+setting-model-read-remarks = 由模型把摘录的批注变成标签和类型
+setting-model-suggest-when = 由模型建议资料的“何时查我”
+setting-organise-limit = 模型可改写的笔记最长多少字符
+setting-monthly-tokens = 每月用到多少 token 时提醒；0 为从不
+setting-meaning-on = 同时按语义搜索
+setting-meaning-model = 向量模型
+setting-meaning-mirror = 下载它所用的镜像
+setting-meaning-folder = 本地向量模型所在的文件夹
+setting-meaning-endpoint = 向量服务的地址
+setting-meaning-key-env = 存放该服务密钥的环境变量
+setting-meaning-least-similarity = 算作命中的最低相似度
+setting-keys = 你给某个操作自定义的按键
+theme-ember = 余烬（暖色深底）
+theme-ocean = 海洋（蓝底）
+theme-paper = 纸张（暖色浅底）

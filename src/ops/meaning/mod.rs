@@ -43,6 +43,10 @@ impl State {
     pub(super) fn new(config: &Config) -> Self {
         Self { on: config.meaning.on.into(), ..Self::default() }
     }
+
+    pub(super) fn follow(&self, config: &Config) {
+        self.on.store(config.meaning.on, Ordering::Relaxed);
+    }
 }
 
 impl Model {
@@ -64,7 +68,8 @@ impl Notebook {
 
     /// The settings as they are in the file now, whether it is on or off.
     pub fn meaning_settings(&self) -> Result<Meaning> {
-        Ok(Config::load(&self.places)?.meaning)
+        let config = Config::load(&self.places);
+        config.doubt_about("meaning").map(|()| config.meaning)
     }
 
     /// While it is on the file is read each time, so that turning it off anywhere stops it here.

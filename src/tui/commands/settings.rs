@@ -32,7 +32,7 @@ impl App {
     }
 
     /// A setting that cannot be kept still holds for this run.
-    pub fn remember(&mut self, key: &str, value: impl Into<toml_edit::Value>) {
+    pub fn remember(&mut self, key: &str, value: impl Into<serde_json::Value>) {
         let kept = self.notes.remember(key, value);
         self.report(kept);
     }
