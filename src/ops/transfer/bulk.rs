@@ -9,7 +9,7 @@ use crate::ops::{Notebook, Progress, now};
 use crate::store::Lock;
 
 /// How many notes share one wait for the disk.
-pub(super) const BATCH: usize = 2000;
+pub(super) const BATCH: usize = 1000;
 
 impl Notebook {
     /// [`Notebook::put`] for many: snapshots, atomic and durable writes, and a merge with whatever
@@ -29,12 +29,12 @@ impl Notebook {
             }
             changes.iter_mut().for_each(|change| change.after.touch(at));
         }
-        let replaced: Vec<_> = changes.iter().filter_map(|change| change.before.as_ref()).collect();
-        for note in &replaced {
-            history::take(&self.store, lock, note, now())?;
-        }
-        let beside_plugin =
-            !replaced.is_empty() && self.dsh.plugin_active() && self.is_plugins_store();
+        // Only a body is ever restored, and the caller's plan or backup has the old header.
+        let rewritten = changes.iter().filter_map(|change| {
+            change.before.as_ref().filter(|before| before.body() != change.after.body())
+        });
+        history::take_many(&self.store, lock, &rewritten.collect::<Vec<_>>(), now())?;
+        let beside_plugin = self.dsh.plugin_active() && self.is_plugins_store();
         for (number, batch) in changes.chunks(BATCH).enumerate() {
             progress(Progress { done: number * BATCH, total: changes.len() });
             self.put_batch(lock, batch, beside_plugin)?;
