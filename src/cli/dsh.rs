@@ -1,15 +1,12 @@
-//! `dsh install`, `dsh uninstall`, `dsh status` and `sessions`.
+//! `dsh install`, `dsh uninstall` and `dsh status`.
 
 use std::process::ExitCode;
 
 use super::Out;
 use crate::error::Result;
-use crate::ops::{DshStatus, Notebook, SessionRow};
+use crate::ops::{DshStatus, Notebook};
 use crate::secret::Masked;
-use crate::{outbound, t, text};
-
-/// The widest that the column of session names grows.
-const NAME_CELLS: usize = 40;
+use crate::t;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -19,13 +16,6 @@ pub enum Command {
     Uninstall,
     /// Show whether the bridge is installed and working; exits with 1 if it has a problem
     Status,
-}
-
-outbound! {
-    struct Sessions {
-        count: usize,
-        sessions: Vec<SessionRow>,
-    }
 }
 
 pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<ExitCode> {
@@ -62,26 +52,6 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-pub fn sessions(notes: &Notebook, out: &Out) -> Result<()> {
-    let sessions = notes.sessions()?;
-    if out.json {
-        return out.value(&Sessions { count: sessions.len(), sessions });
-    }
-    if sessions.is_empty() {
-        out.say(&t!("dsh-no-sessions", path = notes.dsh_home()));
-    }
-    let name = |row: &SessionRow| {
-        row.name.map(|name| text::clip(&text::one_line(name), NAME_CELLS).into())
-    };
-    let cells = sessions.iter().map(|row| text::width(&name(row))).max().unwrap_or_default();
-    sessions.iter().try_for_each(|row| {
-        let short = row.short.map(|short| format!("{short:8}"));
-        let day = row.updated_at.map(|stamp| stamp.chars().take_while(|&c| c != 'T').collect());
-        let name = name(row).map(|name| name.to_owned() + &" ".repeat(cells - text::width(name)));
-        out.line(&Masked::join([&short, &day, &name, &row.cwd.map(text::one_line)], "  "))
-    })
 }
 
 fn describe(status: &DshStatus) -> Vec<Masked> {

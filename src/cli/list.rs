@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Out;
 use crate::error::Result;
 use crate::note::folders::Folders;
-use crate::note::{KINDS, STATUSES, time};
+use crate::note::{KINDS, STATUSES, short_session, time};
 use crate::ops::{Entry, Flag, Hit, Notebook, Request};
 use crate::query::{Condition, Facet, Filter, Query, STATES, Sort, day};
 use crate::secret::{Masked, scrub};
@@ -50,6 +50,9 @@ struct Filters {
     /// Made in this directory or under it, or scoped to it
     #[arg(long, value_name = "DIR")]
     project: Vec<String>,
+    /// Made in this DSH session, or scoped to it
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
     /// In this state
     #[arg(long, value_name = "STATE", value_parser = STATES)]
     is: Vec<String>,
@@ -91,9 +94,10 @@ impl Filters {
             (Facet::After, self.after),
             (Facet::Before, self.before),
         ];
-        Filter::of(groups.into_iter().flat_map(|(facet, values)| {
+        let filter = Filter::of(groups.into_iter().flat_map(|(facet, values)| {
             values.into_iter().map(move |value| Condition::new(facet, value))
-        }))
+        }));
+        Filter { session: self.session.map(|id| short_session(&id).to_owned()), ..filter }
     }
 }
 

@@ -20,7 +20,7 @@ outbound! {
 }
 
 /// The argument, or standard input if it is `-` or left out.
-fn text_or_stdin(text: Option<String>, out: &Out) -> Result<Raw> {
+pub fn text_or_stdin(text: Option<String>, out: &Out) -> Result<Raw> {
     text.filter(|text| text != "-").map(|text| Ok(text.into())).unwrap_or_else(|| {
         if io::stdin().is_terminal() {
             out.say(&t!("cli-reading"));
@@ -76,7 +76,16 @@ pub fn capture(
     out: &Out,
 ) -> Result<()> {
     let typed = text.as_ref().is_some_and(|text| text != "-") && !quote;
-    let mut capture = Capture::parse(text_or_stdin(text, out)?.borrowed(), typed);
+    keep(notes, Capture::parse(text_or_stdin(text, out)?.borrowed(), typed), quote, new, out)
+}
+
+pub fn keep(
+    notes: &Notebook,
+    mut capture: Capture,
+    quote: bool,
+    new: bool,
+    out: &Out,
+) -> Result<()> {
     // What is quoted is someone else's text, and its `#words` are not the user's tags.
     capture.tags.retain(|_| !quote);
     let captured = notes.capture(&capture, &Origin::here()?, quote, !new)?;

@@ -67,6 +67,13 @@ impl Out {
         unless_closed(self.stdout.borrow_mut().flush())
     }
 
+    /// [`Out::flush`], and false if stdout's reader has left.
+    pub fn is_heard(&self) -> Result<bool> {
+        let flushed = self.stdout.borrow_mut().flush();
+        let heard = flushed.is_ok();
+        unless_closed(flushed).map(|()| heard)
+    }
+
     pub fn say(&self, message: &Masked) {
         let _ = self.flush();
         let _ = writeln!(io::stderr(), "{}", text::harmless(message));

@@ -9,7 +9,7 @@ use crate::error::{At, Result};
 use crate::note::capture::{Capture, JOIN_WINDOW_MS, can_join};
 use crate::note::{Document, Key, Revision, Role, Scope};
 use crate::secret::Raw;
-use crate::store::{atomic, json, project};
+use crate::store::{Lock, atomic, json, project};
 use crate::{error, t};
 
 /// Where the user is working.
@@ -38,10 +38,6 @@ impl Origin {
     pub(super) fn stamp(&self, note: &mut Document) -> Result<()> {
         note.set(Key::SessionId, self.session.as_deref().unwrap_or_default())?;
         note.set_directory(&self.dir.to_string_lossy())
-    }
-
-    fn key(&self) -> String {
-        self.session.clone().unwrap_or_else(|| self.dir.to_string_lossy().into_owned())
     }
 }
 
@@ -72,12 +68,39 @@ impl Notebook {
 
     /// The note that a capture from here would join now.
     pub fn capture_target(&self, origin: &Origin) -> Option<Document> {
-        let latest =
-            self.recent_captures().into_iter().find(|latest| latest.from == origin.key())?;
-        self.store
-            .read(&latest.note)
-            .ok()?
-            .filter(|note| note.revision() == latest.revision && can_join(note))
+        let from = self.capturer(origin);
+        let latest = self.recent_captures().into_iter().find(|latest| latest.from == from)?;
+        let note = self.store.read(&latest.note).ok()??;
+        // The app may have gone on to follow another session since.
+        let same_session = origin
+            .session
+            .as_deref()
+            .is_none_or(|session| ["", session].contains(&&*note.get(Key::SessionId)));
+        (note.revision() == latest.revision && can_join(&note) && same_session).then_some(note)
+    }
+
+    /// An agent's captures go by its session, and the user's by the directory.
+    fn capturer(&self, origin: &Origin) -> String {
+        let session = origin.session.clone().filter(|_| self.is_agent());
+        session.unwrap_or_else(|| origin.dir.to_string_lossy().into_owned())
+    }
+
+    fn keep_captures(&self, recent: &[Latest]) {
+        let _ = atomic::write_disposable(
+            &self.store.state("captures.json"),
+            &serde_json::to_vec(recent).unwrap_or_default(),
+        );
+    }
+
+    /// A change that the user did not make, such as a model's title, must not end the joining.
+    pub fn keep_joining(&self, _: &Lock, before: Revision, note: &Document) {
+        let mut recent = self.recent_captures();
+        let changed =
+            |latest: &&mut Latest| latest.note == note.name() && latest.revision == before;
+        if let Some(latest) = recent.iter_mut().find(changed) {
+            latest.revision = note.revision();
+            self.keep_captures(&recent);
+        }
     }
 
     /// A convention always starts a new note, and a `quote` joins only another quote.
@@ -122,18 +145,15 @@ impl Notebook {
                 self.apply(&change, note)
             })?
         };
-        let mut recent = self.recent_captures();
-        recent.retain(|latest| latest.from != origin.key());
+        let (mut recent, from) = (self.recent_captures(), self.capturer(origin));
+        recent.retain(|latest| latest.from != from);
         recent.push(Latest {
-            from: origin.key(),
+            from,
             note: note.name().to_owned(),
             revision: note.revision(),
             at: now(),
         });
-        let _ = atomic::write_disposable(
-            &self.store.state("captures.json"),
-            &serde_json::to_vec(&recent).unwrap_or_default(),
-        );
+        self.keep_captures(&recent);
         Ok(Captured {
             joined: target.is_some(),
             undo: target.map_or_else(

@@ -1,11 +1,12 @@
-//! DSH's sessions, and the bridge's installation and health.
+//! The bridge's installation and health.
 
 use std::path::Path;
 
 use super::Notebook;
-use crate::dsh::{Failure, Pins, Problem, Reason, Session};
+pub use super::sessions::SessionRow;
+use crate::dsh::{Failure, Pins, Problem, Reason};
 use crate::error::{At, Result};
-use crate::note::{short_session, time};
+use crate::note::time;
 use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
@@ -13,17 +14,6 @@ use crate::{outbound, t, text};
 const PATH_CELLS: usize = 36;
 
 outbound! {
-    pub struct SessionRow {
-        pub session_id: Masked,
-        pub short: Masked,
-        /// The title, or the short id while there is none.
-        pub name: Masked,
-        /// The last component of `cwd`.
-        pub workspace: Masked,
-        pub cwd: Masked,
-        pub updated_at: Masked,
-    }
-
     pub struct DshStatus {
         pub installed: bool,
         pub home: Masked,
@@ -41,11 +31,6 @@ outbound! {
 }
 
 impl Notebook {
-    /// DSH's sessions, most recently active first.
-    pub fn sessions(&self) -> Result<Vec<SessionRow>> {
-        Ok(self.dsh.sessions()?.iter().map(session_row).collect())
-    }
-
     /// Installs the bridge, pinned to the running program and to this store.
     pub fn dsh_install(&self, switch_plugin_off: bool) -> Result<DshStatus> {
         self.require_user()?;
@@ -83,19 +68,6 @@ impl Notebook {
     }
 }
 
-fn session_row(session: &Session) -> SessionRow {
-    let short = short_session(&session.id);
-    let title = session.title.trim();
-    SessionRow {
-        session_id: scrub(&session.id),
-        short: scrub(short),
-        name: scrub(if title.is_empty() { short } else { title }),
-        workspace: scrub(Path::new(&session.cwd).file_name().unwrap_or_default().display()),
-        cwd: scrub(&session.cwd),
-        updated_at: scrub(time::format(session.updated_ms)),
-    }
-}
-
 fn advice(problem: &Problem) -> Masked {
     match problem {
         Problem::BridgeMissing => t!("dsh-bridge-missing"),
@@ -107,8 +79,7 @@ fn advice(problem: &Problem) -> Masked {
             t!("dsh-other-store", path = path)
         }
         Problem::Failed(Failure { at, reason, .. }) => {
-            let at = chrono::DateTime::from_timestamp_millis(*at).unwrap_or_default();
-            let time = at.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M");
+            let time = time::local(*at, "%Y-%m-%d %H:%M");
             match reason {
                 Reason::Missing => t!("dsh-failed-missing", time = time),
                 Reason::Slow => t!("dsh-failed-slow", time = time),

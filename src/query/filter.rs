@@ -83,6 +83,8 @@ pub struct Filter {
     pub topic: Option<String>,
     pub sensitive: Option<bool>,
     pub injected: Option<bool>,
+    /// A short id: only notes that were made in this session or are scoped to it.
+    pub session: Option<String>,
 }
 
 impl Filter {

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use parking_lot::Mutex;
+
 /// The git root at or above `dir`, or else `dir`.
 pub fn root_of(dir: &Path) -> PathBuf {
     let dir = canonical(dir);
@@ -43,12 +45,39 @@ impl Place {
         Self { main: in_main_checkout(&real).unwrap_or_else(|| real.clone()), real }
     }
 
+    /// The directory that all worktrees of a repository share for this place.
+    pub fn in_main_checkout(&self) -> &Path {
+        &self.main
+    }
+
     /// A project that is not an absolute path holds nothing.
     pub fn is_in(&self, project: &Path) -> bool {
         project.is_absolute() && {
             let project = Self::of(project);
             self.real.starts_with(&project.real) || self.main.starts_with(&project.main)
         }
+    }
+}
+
+/// Tells which directories are in one project. Placing one asks the file system, so answers are kept.
+pub struct Members {
+    project: PathBuf,
+    known: Mutex<foldhash::HashMap<String, bool>>,
+}
+
+impl Members {
+    pub fn of(project: &Path) -> Self {
+        Self { project: project.to_owned(), known: Mutex::default() }
+    }
+
+    pub fn include(&self, dir: &str) -> bool {
+        let mut known = self.known.lock();
+        known.get(dir).copied().unwrap_or_else(|| {
+            let path = Path::new(dir);
+            let inside = path.is_absolute() && Place::of(path).is_in(&self.project);
+            known.insert(dir.to_owned(), inside);
+            inside
+        })
     }
 }
 

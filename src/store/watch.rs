@@ -37,6 +37,49 @@ impl Nudge {
     }
 }
 
+/// Passes on the paths that change in a set of directories, for as long as it lives.
+pub struct Bell {
+    watcher: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+}
+
+impl Bell {
+    /// `ring` gets no path if events were lost.
+    pub fn new(ring: impl Fn(Vec<PathBuf>) + Send + 'static) -> Result<Self> {
+        let handler = move |event: notify::Result<notify::Event>| {
+            let known = event.ok().filter(|event| !event.need_rescan());
+            ring(known.map(|event| event.paths).unwrap_or_default())
+        };
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let watcher = RecommendedWatcher::new(handler, config);
+        Ok(Self {
+            watcher: watcher.map_err(|cause| error!(Watch, cause = cause))?,
+            watched: BTreeSet::new(),
+        })
+    }
+
+    /// Adds a directory, or while it does not exist its nearest ancestor. True if that is new.
+    pub fn add(&mut self, dir: &Path) -> Result<bool> {
+        let Some(dir) = dir.ancestors().find(|dir| self.watched.contains(*dir) || dir.is_dir())
+        else {
+            return Ok(false);
+        };
+        if self.watched.contains(dir) {
+            return Ok(false);
+        }
+        match self.watcher.watch(dir, RecursiveMode::NonRecursive) {
+            Ok(()) => Ok(self.watched.insert(dir.to_owned())),
+            Err(_) if !dir.is_dir() => Ok(false),
+            Err(cause) => Err(error!(Watch, cause = cause)),
+        }
+    }
+
+    /// A directory that was replaced needs adding again.
+    pub fn forget(&mut self, dir: &Path) {
+        self.watched.remove(dir);
+    }
+}
+
 pub struct Watch {
     root: PathBuf,
     others: Vec<PathBuf>,

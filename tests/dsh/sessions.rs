@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::common::stdout;
 use crate::world::{World, write};
 
 const OLD: &str = "session.jsonl.zstd";
@@ -72,9 +73,11 @@ fn a_session_shows_its_last_title_its_directory_and_its_last_activity() {
     let row = json!({
         "sessionId": id, "short": "3fa1c9d2", "name": "修复超时", "workspace": "灯笼 app",
         "cwd": "/code/灯笼 app", "updatedAt": "2026-05-28T20:26:43.000Z",
+        "live": false, "running": false,
     });
     assert_eq!(world.json(&["sessions"]), json!({"count": 1, "sessions": [row]}));
-    assert_eq!(world.ok(&["sessions"]), "3fa1c9d2  2026-05-28  修复超时  /code/灯笼 app");
+    let listed = stdout(world.command(&["sessions"]).env("TZ", "CST-8").output().unwrap());
+    assert_eq!(listed, "3fa1c9d2  2026-05-29 04:26  idle  修复超时  /code/灯笼 app");
 }
 
 #[test]

@@ -1,0 +1,126 @@
+## 会话
+
+action-sessions = 会话列表
+action-narrow = 切换范围：会话、项目、全部
+action-show-session = 只看本会话的笔记
+action-show-project = 只看本项目的笔记
+action-show-all = 查看全部笔记
+session-running = 运行中
+session-idle = 空闲
+session-new = 新建
+session-ago-now = 刚刚
+session-ago-minutes = { $count } 分钟前
+session-ago-hours = { $count } 小时前
+session-ago-days = { $count } 天前
+sessions-latest = 跟随本项目最新的会话
+sessions-none = DSH 还没有会话。开始一个会话后，它会出现在这里。
+session-none-here = 这里还没有会话
+session-following = 正在跟随“{ $name }”。按 { $key } 查看对话。
+session-following-latest = 正在跟随本项目最新的会话。
+follow-picked = （手动选定）
+follow-latest = （本项目最新）
+follow-tally = 笔记：本会话 { $session } 条，本项目 { $project } 条，共 { $all } 条
+narrow-session = 会话
+narrow-project = 项目
+narrow-everywhere = 全部
+narrow-empty-session = 本会话还没有笔记。可以速记一条、从对话中引用一段，或在上方切换到“全部”。
+narrow-empty-project = 本项目还没有笔记。可以速记一条，或在上方切换到“全部”。
+hint-follow-session = 跟随
+hint-read-session = 看对话
+hint-transcript = 对话
+hint-quote-source = 出处
+error-ambiguous-session = “{ $session }”对应 { $count } 个会话。请改用其中一个 id：{ $candidates }
+error-none-followed = 本项目里还没有 DSH 会话。请在这里开始一个，或从会话列表中选一个。
+help-follow = 查看或选定本项目跟随的会话，并统计笔记数
+help-follow-session = 会话的 id、id 开头或完整标题
+help-follow-latest = 恢复为跟随本项目最新的会话
+help-list-session = 在这个 DSH 会话中创建，或限定给它的笔记
+help-search-session = 在这个 DSH 会话中创建，或限定给它的笔记
+
+## 对话记录
+
+action-transcript = 查看会话的对话记录
+action-select-passage = 开始或结束选择
+action-next-message = 下一条消息
+action-previous-message = 上一条消息
+action-toggle-output = 显示或隐藏工具输出
+guide-transcript = 对话记录
+speaker-user = 你
+speaker-agent = 智能体
+speaker-call = 工具调用
+speaker-output = 工具输出
+transcript-image = （图片）
+transcript-empty = 这个会话还没有消息。新消息会随时显示在这里。
+transcript-reading = 正在读取对话记录…
+transcript-earlier = 读取中…
+transcript-live = 实时
+transcript-quoted-in = ❝ 引用于 { $note }
+transcript-output-on = 已显示工具输出。
+transcript-output-off = 已隐藏工具输出。
+transcript-one-message = 一条引用只能出自一条消息，请缩小选区。
+transcript-nothing-here = 请把光标移到文字上，或选中一段再引用。
+transcript-no-quotes = 这里还没有引用。选中一段后按 { $key }。
+transcript-find = 在对话中查找
+hint-select-passage = 选择
+hint-quote = 引用
+hint-open-quote = 打开笔记
+hint-next-quote = 下一引用
+hint-tool-output = 输出
+hint-copy-passage = 复制
+hint-quote-reach = 范围
+error-no-log = 会话 { $session } 没有日志：它已被删除，或者还没有任何消息。
+error-log-damaged = { $path } 的开头不是 DSH 会话日志的格式，无法读取。请确认 DSH 还能否打开这个会话。
+error-others-transcript = 智能体只能读取自己会话的对话记录。需要别的内容请向用户索取。
+help-transcript = 输出会话的对话记录，机密已打码
+help-transcript-session = 会话的 id、id 开头或完整标题（默认为跟随的会话）
+help-transcript-output = 包括工具返回的内容
+help-transcript-watch = 持续输出新消息；配合 --json 时每行一条
+help-transcript-source = 只输出这条笔记引用的那条消息
+
+## 引用
+
+action-quote-source = 跳到引用的出处
+action-send-to-composer = 发送到输入框
+quote-title = 引用
+quote-placeholder = 写点备注（可不写），#词 会成为标签
+quote-reach-session = 本会话
+quote-reach-project = 项目
+quote-reach-everywhere = 全局
+quote-source = 出处：{ $name }
+quote-heading-question = 当时的提问
+quote-heading-message = 完整消息
+quote-left-out = （……省略 { $count } 个字符）
+quote-saved = 已引用为“{ $title }”。
+quote-found = 在会话“{ $name }”中找到了这段话，已连同上下文一起保存。
+quote-not-found = “{ $name }”的对话里没有这段话，保存时未带上下文。
+send-clipboard = 剪贴板
+send-pane = tmux { $place } · { $program }
+sent-to-clipboard = 已复制，机密已打码。粘贴到输入框即可。
+sent-to-pane = 已粘贴到 { $pane }，没有按回车。
+error-not-a-quote = { $note } 没有指向会话中的位置。从对话记录中引用的笔记才有出处。
+error-passage-gone = 会话日志里已经找不到被引用的那段话。笔记里仍保留着它和上下文。
+error-tmux = tmux 出错：{ $cause }。`tmux list-panes -a` 可列出窗格，`tmux list-buffers` 可查看复制过的内容。
+error-not-copied = 这里没有系统剪贴板（通过 ssh 时通常没有）。请改用 --pane 或 --print。
+help-capture-remark = 对这段引用的备注
+help-capture-session = 出自哪个会话（默认：若跟随的会话里有这段话，就是它）
+help-capture-scope = 引用归属的范围（默认：所在会话，否则为本项目）
+help-capture-tmux = 取 tmux 中最近复制的文字
+help-send = 把笔记和它的引用打码后放到剪贴板，或粘贴到 tmux 窗格
+help-send-pane = 粘贴到这个 tmux 窗格，如 %3 或 { "{last}" }，不按回车
+help-send-print = 改为输出到标准输出
+help-send-hold = 把标准输入留在剪贴板上，直到复制了别的内容
+
+## 状态便签
+
+action-set-current = 设置项目的“当前”状态
+current = 当前：
+current-by-agent = 当前（智能体）：
+current-prompt = { $project } 的当前状态
+current-placeholder = 进展到哪了？留空则清除
+current-title = 当前 · { $project }
+current-title-agent = 当前 · { $project }（由智能体撰写）
+current-agent-label = 【由智能体撰写，并非用户所写】
+error-no-status = 本项目还没有状态。设置命令：dsh-notes status 文字
+help-status = 查看或替换本项目的状态便签
+help-status-text = 新的状态；- 表示读标准输入
+help-status-clear = 清空状态

@@ -9,6 +9,14 @@ use super::app::App;
 pub struct State {}
 
 impl App {
+    #[allow(dead_code, reason = "about to be hooked in")]
+    pub fn draw_session_bars(
+        &self,
+        _: &mut super::draw::Canvas<'_>,
+        _: &mut ratatui::layout::Rect,
+    ) {
+    }
+
     /// False if the action is not one of these.
     pub fn perform_sessions(&mut self, _: Action) -> bool {
         let State {} = self.sessions;
