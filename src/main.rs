@@ -8,6 +8,7 @@ use dsh_notes::ops::{Config, Notebook, Places};
 use dsh_notes::{agent, tui};
 
 fn main() -> ExitCode {
+    cli::complete();
     let args = Cli::read(|| {
         Places::from_env().map(|places| Config::load(&places)).unwrap_or_default().language()
     });
@@ -24,6 +25,13 @@ fn main() -> ExitCode {
         }
         Command::Mcp => notes.and_then(|_| agent::mcp::serve(open)).map(done),
         Command::Tui { note } => notes.and_then(|notes| tui::run(notes, note.as_deref())).map(done),
+        Command::Config { command } => {
+            notes.and_then(|notes| cli::config(command, &notes, tui::review, &out)).map(done)
+        }
+        Command::Doctor { keys } => notes.and_then(|notes| {
+            let findings = if keys { tui::test_keys(&notes)? } else { notes.examine(tui::review) };
+            cli::doctor(findings, &out)
+        }),
         command => notes.and_then(|notes| cli::run(command, notes, &out)),
     };
     let code = outcome.and_then(|code| out.flush().map(|()| code));

@@ -1,4 +1,4 @@
-//! Opening one large note, and typing at its start.
+//! Opening one large note, and typing in it.
 
 use std::process::Command;
 
@@ -15,11 +15,15 @@ const LETTER: &str = "Z";
 const BACKSPACE: &str = "\x7f";
 /// From its preview into its editor, to the top, and down past the header.
 const EKPHOS_EDIT: &str = "e\x1b[1;5H\x1b[B\x1b[B\x1b[B";
+/// An edit moves the text on its shorter side, so the middle is our worst place. Find leads there.
+const MIDDLE: &str = "7777";
+const TO_THE_MIDDLE: [&str; 4] = ["\x06", MIDDLE, "\x1b", "\x1b[C"];
 const MODES: [&str; 2] = ["source", "rich"];
 
 /// Us in each mode, ekphos and Vim, each with a copy of the note to itself.
 fn editors(lab: &Lab, text: &str) -> [Command; 4] {
-    let text = format!("---\ntitle: Large\n---\n{text}\n");
+    let (before, after) = text.split_at(text.floor_char_boundary(text.len() / 2));
+    let text = format!("---\ntitle: Large\n---\n{before}{MIDDLE}{after}\n");
     let copy = |owner: &str| lab.write(&format!("large-{owner}/large.md"), &text);
     let [source, mut rich] =
         MODES.map(|mode| lab.ours(copy(mode).parent().unwrap(), &["tui", "large"]));
@@ -76,7 +80,10 @@ pub fn large_notes(lab: &Lab, seed: u64) {
         let ready = [0, 1, 2].map(|which| {
             let mut editor = Terminal::start(&editors[which]);
             editor.until_shown(FULL_STOP);
-            editor.settle().press(["", "", EKPHOS_EDIT][which]).settle();
+            for keys in if which < 2 { &TO_THE_MIDDLE[..] } else { &[EKPHOS_EDIT] } {
+                editor.settle().press(keys).settle();
+            }
+            assert!(which == 2 || editor.text().contains(MIDDLE));
             editor
         });
         let [source, rich, ekphos] =

@@ -51,6 +51,8 @@ pub enum Command {
         /// Start a new note instead of joining
         #[arg(long)]
         new: bool,
+        #[command(flatten)]
+        quoting: super::sessions::Quoting,
     },
     /// List notes, pinned and newest first
     List(Listing),
@@ -149,6 +151,29 @@ pub enum Command {
     VisualArea(super::visual::Command),
     /// Serve the tools and notes to another agent, over MCP on stdio
     Mcp,
+    /// List, change or reset settings
+    Config {
+        #[command(subcommand)]
+        command: Option<super::settings::Command>,
+    },
+    /// Check the store, settings, bridge, terminal and optional programs; exits with 1 on a problem
+    Doctor {
+        /// Instead, have me press the keys that terminals often swallow
+        #[arg(long)]
+        keys: bool,
+    },
+    /// Print the script that makes a shell complete commands, titles and tags
+    Completions {
+        /// The shell
+        #[arg(value_parser = super::shell::SHELLS)]
+        shell: String,
+    },
+    /// Print the man page
+    Man {
+        /// Write one page for each command into this folder, such as ~/.local/share/man/man1
+        #[arg(long, value_name = "DIR")]
+        into: Option<PathBuf>,
+    },
     /// Answer one call from the DSH bridge
     #[command(hide = true)]
     Bridge { verb: String },

@@ -17,6 +17,8 @@ mod out;
 mod payload;
 mod plan;
 mod sessions;
+mod settings;
+mod shell;
 mod transfer;
 mod visual;
 
@@ -24,6 +26,8 @@ use std::process::ExitCode;
 
 pub use args::{Cli, Command};
 pub use out::Out;
+pub use settings::{config, doctor};
+pub use shell::complete;
 
 use crate::error::{Error, Result};
 use crate::ops::Notebook;
@@ -37,11 +41,14 @@ outbound! {
     }
 }
 
-/// Runs any command but those that are front ends of their own: `tui`, `bridge` and `mcp`.
+/// Runs any command but those that are, or need, another front end; `main` starts those.
 pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
     match command {
         Command::Add { text, fields } => notes::add(&notes, text, fields, out)?,
-        Command::Capture { text, quote, new } => notes::capture(&notes, text, quote, new, out)?,
+        Command::Capture { text, quote: true, new, quoting } => {
+            sessions::capture_quote(&notes, text, new, quoting, out)?
+        }
+        Command::Capture { text, new, .. } => notes::capture(&notes, text, false, new, out)?,
         Command::List(listing) => list::run(&notes, "", listing, out)?,
         Command::Search { query, passages: true, budget, listing } => {
             list::passages(&notes, &query.join(" "), listing, budget.get(), out)?
@@ -75,7 +82,13 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::TransferArea(command) => transfer::run(command, &notes, out)?,
         Command::ModelArea(command) => model::run(command, &notes, out)?,
         Command::VisualArea(command) => visual::run(command, &notes, out)?,
-        Command::Tui { .. } | Command::Bridge { .. } | Command::Mcp => {
+        Command::Completions { shell } => shell::completions(&shell, out)?,
+        Command::Man { into } => shell::man(into.as_deref(), out)?,
+        Command::Config { .. }
+        | Command::Doctor { .. }
+        | Command::Tui { .. }
+        | Command::Bridge { .. }
+        | Command::Mcp => {
             unreachable!("main starts these")
         }
     }

@@ -35,6 +35,8 @@ pub struct Config {
     pub board_columns: u8,
     /// The command line that starts DSH, for work that is dispatched while none runs.
     pub dsh_command: Option<String>,
+    /// How long an outside program may run.
+    pub program_seconds: Option<u64>,
     pub keys: KeyTable,
     pub meaning: Meaning,
     pub model: Model,
@@ -86,6 +88,16 @@ impl Config {
     pub fn doubt_about(&self, key: &str) -> Result<(), Error> {
         let mistake = self.mistakes.iter().find(|mistake| mistake.may_concern(key));
         mistake.map_or(Ok(()), |mistake| Err(mistake.error.clone()))
+    }
+
+    /// Adds the line of `key`, if it is in the file, to a complaint about its value.
+    pub fn blame(&self, key: &str, cause: Error) -> Error {
+        match self.written.get(key) {
+            Some((line, _)) => {
+                crate::error!(Setting, path = "config.toml", line = line, cause = cause)
+            }
+            None => cause,
+        }
     }
 
     pub fn language(&self) -> Language {

@@ -69,6 +69,7 @@ pub const SETTINGS: &[Setting] = &[
     shared("inject-budget", "injectBudgetChars", "0"),
     own("trust-agents", Shape::Flag, "false"),
     own("dsh-command", Shape::Text, "dsh"),
+    own("program-seconds", Shape::Number(1, 86_400), "300"),
     own("model.endpoint", Shape::Address, ""),
     own("model.name", Shape::Text, ""),
     own("model.key-env", Shape::Variable, ""),

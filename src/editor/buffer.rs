@@ -1,5 +1,7 @@
 //! Text, cursor, selection and undo. Positions are byte offsets.
 
+mod storage;
+
 use std::ops::Range;
 
 use super::motion;
@@ -49,7 +51,7 @@ impl Patch {
 }
 
 pub struct Buffer {
-    pub(super) text: String,
+    pub(super) text: storage::Storage,
     cursor: usize,
     anchor: Option<usize>,
     line_end: &'static str,
@@ -80,7 +82,7 @@ impl Buffer {
         Self {
             secrets: secret::spans(&text),
             unchanged: (text.len(), text.len()),
-            text,
+            text: text.into(),
             cursor: 0,
             anchor: None,
             line_end,

@@ -9,6 +9,7 @@ mod consent;
 mod desktop;
 mod diff;
 pub mod dispatch;
+pub mod doctor;
 mod dsh;
 mod facets;
 mod find;
@@ -69,7 +70,7 @@ pub use crate::media::dropped::dropped_images;
 pub use crate::media::picture::{png, scaled};
 pub use crate::media::viewer::open_web;
 pub use crate::store::drafts::Draft;
-pub use crate::store::os::{give_back_free_memory, give_back_large_blocks};
+pub use crate::store::os::{give_back_free_memory, give_back_large_blocks, give_way_to_typing};
 pub use crate::store::read_text;
 
 use crate::config::env_path;
@@ -97,6 +98,7 @@ pub struct Notebook {
     meaning: meaning::State,
     indexing: Mutex<text_index::Indexing>,
     sittings: Mutex<HashMap<String, write::Sitting>>,
+    write_watcher: parking_lot::Mutex<Option<write::Watcher>>,
 }
 
 fn now() -> i64 {
@@ -125,6 +127,7 @@ impl Notebook {
             drafts: Drafts::new(vec![store.state("drafts"), places.data.join(&key).join("drafts")]),
             dsh: crate::dsh::Home::new(places.dsh_home.clone()),
             sittings: Mutex::default(),
+            write_watcher: Default::default(),
             outdated: Mutex::default(),
             meaning: meaning::State::new(&config),
             indexing: Mutex::default(),

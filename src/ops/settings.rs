@@ -19,6 +19,7 @@ pub type Review = fn(&Notebook, &Config) -> Vec<Error>;
 outbound! {
     pub struct SettingRow {
         pub key: Masked,
+        pub name: Masked,
         /// As it would be typed; empty for none.
         pub value: Masked,
         pub default: Masked,
@@ -67,22 +68,27 @@ impl Notebook {
         Ok(())
     }
 
-    /// Every setting, then the user's own keys.
-    pub fn settings(&self) -> Result<Vec<SettingRow>> {
-        let config = self.reload_config();
+    /// Every setting, then the user's own keys. Those of a damaged `settings.json` are left out.
+    pub fn settings(&self) -> Vec<SettingRow> {
+        let config = self.config();
         let own_keys = config.written.keys().filter(|key| key.starts_with("keys."));
         let keys = SETTINGS.iter().map(|setting| setting.key).chain(own_keys.map(String::as_str));
-        keys.map(|key| self.setting(key)).collect()
+        keys.filter_map(|key| self.setting(key).ok()).collect()
     }
 
     pub fn setting(&self, key: &str) -> Result<SettingRow> {
         let (setting, stored) = (find(key)?, self.stored(key)?);
+        let message = setting.key.replace('.', "-");
         Ok(SettingRow {
             key: scrub(key),
+            name: match setting.shape {
+                Shape::Keys => scrub(key),
+                _ => label("label", &message),
+            },
             value: scrub(stored.as_ref().map_or(setting.default.to_owned(), typed)),
             default: Masked::literal(setting.default),
             changed: stored.is_some(),
-            about: label("setting", &setting.key.replace('.', "-")),
+            about: label("setting", &message),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Edited, Notebook, now};
+use super::{Edited, Notebook, Progress, now};
 use crate::error::{Error, Result};
 use crate::history::plans::FileChange;
 use crate::history::{self, ours};
@@ -14,6 +14,8 @@ use crate::{error, secret::Masked, t};
 
 /// A pause this long starts a new sitting, and so earns a snapshot.
 const SITTING_MS: i64 = 30 * 60 * 1000;
+
+pub(super) type Watcher = Box<dyn Fn(Progress) + Send>;
 
 /// This process's run of writes to one note. Only its first write takes a snapshot.
 pub(super) struct Sitting {
@@ -40,6 +42,15 @@ impl Notebook {
             self.catalog()?;
         }
         self.forget_outdated_vectors()
+    }
+
+    /// Has `report` hear how far each write of many files is. The lock makes them one at a time.
+    pub fn watch_writes(&self, report: Option<Watcher>) {
+        *self.write_watcher.lock() = report;
+    }
+
+    pub fn report_write(&self, progress: Progress) {
+        self.write_watcher.lock().iter().for_each(|report| report(progress));
     }
 
     /// The user has left the note: the next change to it takes a snapshot.
@@ -87,10 +98,11 @@ impl Notebook {
         &self,
         lock: &Lock,
         index: Option<FileChange>,
-        note: FileChange,
+        mut note: FileChange,
     ) -> Result<Edited> {
         let index = index.filter(FileChange::changes_something);
         if self.is_agent() {
+            super::sessions::label_agents_status(&mut note)?;
             let changes = index.iter().chain([&note]).filter(|change| change.changes_something());
             self.consent(lock, &changes.cloned().collect::<Vec<_>>())?;
         }

@@ -13,6 +13,11 @@ pub fn private_dir_builder() -> DirBuilder {
     builder
 }
 
+/// Whether other users may look into it.
+pub fn is_shared(about: &Metadata) -> bool {
+    about.mode() & 0o044 != 0
+}
+
 /// Only root may give a file away, and only root needs to.
 pub fn copy_owner(from: &Metadata, to: &File) {
     let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));
@@ -34,6 +39,22 @@ pub fn give_back_free_memory() {
     // SAFETY: it takes an integer, locks the allocator, and touches only memory that is free.
     unsafe {
         libc::malloc_trim(0);
+    }
+}
+
+/// Marks this thread, and those that it starts, as background work. Since Linux 6.12 a thread that
+/// wakes up takes the core from one with a longer time slice, so a key never waits for a large save.
+/// Unlike a lower priority, this leaves the work its full share of a busy machine.
+pub fn give_way_to_typing() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: zero is valid for every field, and both calls stay within the struct's size.
+    unsafe {
+        let mut attributes: libc::sched_attr = std::mem::zeroed();
+        let size = size_of::<libc::sched_attr>();
+        if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size, 0) == 0 {
+            attributes.sched_runtime = 10_000_000;
+            libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
+        }
     }
 }
 

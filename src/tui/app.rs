@@ -21,7 +21,7 @@ use super::reach::Reach;
 use super::search::{Indexing, Narrowing, Search};
 use super::surroundings::Around;
 use super::syntax::Syntax;
-use super::theme::{BUILT_IN, Theme};
+use super::theme::Theme;
 use super::tree::Tree;
 use crate::editor::find::Finder;
 use crate::editor::vim;
@@ -107,11 +107,13 @@ pub struct App {
 impl App {
     pub fn new(notes: Arc<Notebook>, jobs: Jobs, first: Option<Document>) -> Result<Self> {
         let reporter = jobs.clone();
-        let live = Live::start(notes.clone(), move |update| reporter.send(Event::Store(update)));
+        let live = Live::start(notes.clone(), move |update| {
+            // The first titles are waited for; whatever follows them is background work.
+            crate::ops::give_way_to_typing();
+            reporter.send(Event::Store(update))
+        });
         let (catalog, config) = (live.catalog(), notes.config());
-        let (keymap, mut errors) = Keymap::load(&config.keys);
-        let theme = Theme::load(&notes, config.theme.as_deref().unwrap_or(BUILT_IN[0].0));
-        errors.extend(theme.as_ref().err().cloned());
+        let (keymap, theme, errors) = super::settings::looks(&notes, &config);
         let name = |draft: &Draft| {
             draft.base.as_ref().map(|base| base.name().to_owned()).unwrap_or_default()
         };
@@ -119,7 +121,7 @@ impl App {
         let mut app = Self {
             project: origin.project(),
             origin,
-            theme: theme.unwrap_or_else(|_| Theme::fallback()),
+            theme,
             around: Around::new(
                 catalog.clone(),
                 Pictures::new(notes.clone(), jobs.waker()),
@@ -220,7 +222,7 @@ impl App {
             Typed::Burst(_, chords) => chords.into_iter().for_each(|chord| self.key(chord)),
             Typed::Paste(text) => self.input(Input::Paste(text)),
             Typed::Mouse(mouse) => self.mouse(mouse),
-            Typed::Focus(true) => self.check_surroundings(),
+            Typed::Focus(true) => self.reload_settings(),
             Typed::Focus(false) => self.publish(),
             Typed::Resize => self.repaint = true,
         }

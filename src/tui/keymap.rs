@@ -5,7 +5,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::action::{Action, Input};
 use crate::error;
 use crate::error::Error;
-use crate::ops::KeyTable;
+use crate::ops::{Config, KeyTable};
 
 /// The places whose keys apply, the first to bind a key winning.
 pub type Places = &'static [&'static str];
@@ -15,6 +15,7 @@ pub const EDITOR: Places = &["editor", "text", "global"];
 pub const CAPTURE: Places = &["capture", "text", "global"];
 pub const DIALOG: Places = &["dialog", "text", "global"];
 pub const MANAGER: Places = &["manager", "global"];
+pub const SETTINGS: Places = &["settings", "reader", "global"];
 pub const READER: Places = &["reader", "global"];
 
 const NAMED: [(&str, &str, KeyCode); 14] = [
@@ -70,7 +71,7 @@ impl Chord {
         }
     }
 
-    fn parse(mut text: &str) -> Option<Self> {
+    pub fn parse(mut text: &str) -> Option<Self> {
         let mut held = KeyModifiers::NONE;
         while let Some((name, modifier)) = MODIFIERS.iter().find(|(name, _)| {
             text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
@@ -98,6 +99,15 @@ impl Chord {
         held.chain([&*key]).collect()
     }
 
+    /// As `config.toml` spells it.
+    pub fn spelling(self) -> String {
+        match NAMED.iter().find(|(.., code)| *code == self.0) {
+            Some((name, shown, _)) => self.label().replace(shown, name).to_lowercase(),
+            None if self.typed().is_some() => self.label(),
+            None => self.label().to_lowercase(),
+        }
+    }
+
     /// The character that this key types, if any.
     pub fn typed(self) -> Option<char> {
         self.0.as_char().filter(|c| self.1.is_empty() && !c.is_control())
@@ -109,8 +119,8 @@ pub struct Keymap {
 }
 
 impl Keymap {
-    /// Rows of `overrides` that make no sense are left out, and returned as errors.
-    pub fn load(overrides: &KeyTable) -> (Self, Vec<Error>) {
+    /// The user's rows that make no sense are left out, and returned as errors.
+    pub fn load(config: &Config) -> (Self, Vec<Error>) {
         let defaults: KeyTable = {
             let mut all = KeyTable::new();
             for text in [
@@ -130,9 +140,10 @@ impl Keymap {
             all
         };
         let (mut keymap, mut errors) = (Self { rows: Vec::new() }, Vec::new());
-        for (place, rows) in defaults.iter().chain(overrides) {
+        for (place, rows) in defaults.iter().chain(&config.keys) {
             for (name, keys) in rows {
-                let bad = |name: &String| error!(BadKey, name = name);
+                let row = format!("keys.{place}.{name}");
+                let bad = |name: &String| config.blame(&row, error!(BadKey, name = name));
                 let chords = keys
                     .iter()
                     .map(|key| Chord::parse(key).ok_or_else(|| bad(key)))
@@ -158,6 +169,21 @@ impl Keymap {
 
     fn rows_in(&self, places: Places) -> impl Iterator<Item = &(String, Action, Vec<Chord>)> {
         places.iter().flat_map(|place| self.rows.iter().filter(move |(known, ..)| known == place))
+    }
+
+    /// Every place that has keys, the commonest first.
+    pub fn places(&self) -> Vec<&str> {
+        let mut places = vec!["global", "tree", "capture", "editor", "text"];
+        for (place, ..) in &self.rows {
+            places.extend((!places.contains(&place.as_str())).then_some(place.as_str()));
+        }
+        places
+    }
+
+    /// What is bound in one place, in the order of the actions.
+    pub fn bound_in(&self, place: &str) -> Vec<(Action, &[Chord])> {
+        let row = |action| self.rows.iter().find(|row| row.0 == place && row.1 == action);
+        Action::all().into_iter().filter_map(row).map(|row| (row.1, &row.2[..])).collect()
     }
 
     pub fn action(&self, places: Places, chord: Chord) -> Option<Action> {

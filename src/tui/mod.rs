@@ -20,6 +20,7 @@ mod pictures;
 mod reach;
 mod search;
 mod sessions;
+mod settings;
 mod surroundings;
 mod syntax;
 mod terminal;
@@ -38,6 +39,7 @@ use std::time::{Duration, Instant};
 
 use app::App;
 use jobs::{Event, Jobs};
+pub use settings::{review, test_keys};
 use terminal::Terminal;
 
 use crate::error::{At, Result};

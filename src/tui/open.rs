@@ -337,7 +337,7 @@ impl Open {
         // Freeing megabytes takes longer than a keystroke may.
         let old = std::mem::replace(&mut self.base, Arc::new(note));
         if self.editor.buffer.end() > LARGE_BYTES {
-            std::thread::spawn(move || drop(old));
+            self.jobs.start(move || drop(old));
         }
         self.count_at = Some(Instant::now());
     }

@@ -43,7 +43,7 @@ fn in_tmux(request: &str) -> Print<&str> {
     Print(if std::env::var_os("TMUX").is_some() { request } else { "" })
 }
 
-fn enter() -> io::Result<()> {
+pub fn enter() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     // Asking whether the terminal knows the kitty protocol can take seconds; the request is harmless.
     let kitty = PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::DISAMBIGUATE_ESCAPE_CODES);
@@ -59,7 +59,7 @@ fn enter() -> io::Result<()> {
     )
 }
 
-fn leave() {
+pub fn leave() {
     let _ = execute!(
         io::stdout(),
         in_tmux("\x1b[>4m"),

@@ -58,3 +58,117 @@ setting-keys = 你给某个操作自定义的按键
 theme-ember = 余烬（暖色深底）
 theme-ocean = 海洋（蓝底）
 theme-paper = 纸张（暖色浅底）
+setting-program-seconds = Slidev、TeX、FFmpeg 等外部程序最多运行多少秒
+
+## The settings screen
+
+action-settings = 设置
+action-change-keys = 修改按键…
+action-reset-setting = 恢复默认值
+action-doctor = 检查环境（doctor）
+guide-settings = 在设置里
+guide-dialog = 在搜索和对话框里
+guide-reader = 在帮助等阅读界面里
+hint-default = 默认
+setting-on = 开
+setting-off = 关
+setting-is = { $key } = { $value }
+setting-default = { $key } · 默认：{ $value }
+keys-placeholder = 例如：f10 ctrl+n
+language-auto = 跟随系统
+language-en = English
+language-zh = 中文
+label-language = 语言
+label-theme = 主题
+label-rich = 富文本
+label-vim = Vim 按键
+label-tree-width = 目录树宽度
+label-board-columns = 看板列数
+label-search-filters = 搜索筛选
+label-search-sort = 搜索排序
+label-store = 笔记文件夹
+label-max-folder-depth = 文件夹层数
+label-stale-days = 过时天数
+label-log-week-after-days = 周志汇总天数
+label-log-retention-days = 月志汇总天数
+label-secret-hints = 凭证提示
+label-inject-budget = 注入预算
+label-trust-agents = 信任智能体
+label-dsh-command = DSH 命令
+label-program-seconds = 外部程序时限（秒）
+label-model-endpoint = 模型：地址
+label-model-name = 模型：名称
+label-model-key-env = 模型：密钥变量
+label-model-timeout = 模型：时限（秒）
+label-model-concurrency = 模型：并发数
+label-model-title-captures = 模型：给速记起标题
+label-model-read-remarks = 模型：解读批注
+label-model-suggest-when = 模型：建议“何时查我”
+label-organise-limit = 模型：最长笔记
+label-monthly-tokens = 模型：每月提醒
+label-meaning-on = 语义搜索
+label-meaning-model = 语义：模型
+label-meaning-mirror = 语义：镜像
+label-meaning-folder = 语义：文件夹
+label-meaning-endpoint = 语义：地址
+label-meaning-key-env = 语义：密钥变量
+label-meaning-least-similarity = 语义：最低相似度
+
+## The doctor
+
+doctor-running = 正在检查…
+doctor-line = { $mark } { $area }：{ $message }
+doctor-area-store = 笔记库
+doctor-area-settings = 设置
+doctor-area-bridge = 桥接
+doctor-area-terminal = 终端
+doctor-area-keys = 按键
+doctor-area-model = 模型
+doctor-area-programs = 外部程序
+doctor-no-store = 写下第一条笔记时会创建 { $path }。
+doctor-shared = 本机其他用户也能读取。请运行 `chmod 700 { $path }`。
+doctor-no-index = 没有索引，搜索会变慢。{ $cause }
+doctor-terminal = { $term }。`dsh-notes doctor --keys` 可测试常被终端吞掉的按键。
+doctor-no-terminal = TERM 指定的终端无法显示本应用。请设置它，例如 xterm-256color。
+doctor-locale = 区域设置不是 UTF-8，中文可能显示错乱。请把 LANG 设为 zh_CN.UTF-8 或 C.UTF-8。
+doctor-tmux-extended-keys = tmux 会丢掉 Shift+Enter 和 Ctrl+Shift+S。可改用 Ctrl+J 和 Alt+S，或在 ~/.tmux.conf 加上 `set -s extended-keys on`。
+doctor-tmux-focus-events = 切换窗格时不会发布已注入的笔记。请在 ~/.tmux.conf 加上 `set -s focus-events on`。
+doctor-tmux-set-clipboard = 复制的内容可能到不了剪贴板。请在 ~/.tmux.conf 加上 `set -s set-clipboard on`。
+doctor-tmux-escape-time = Esc 会有延迟。请在 ~/.tmux.conf 加上 `set -s escape-time 10`。
+doctor-git = 同步：{ $version }
+doctor-no-git = 同步需要 git。请用系统的包管理器安装。
+doctor-no-editor = 没有设置 VISUAL 或 EDITOR。设置其一即可用自己的编辑器编辑笔记。
+doctor-press-skip = 如果某个键没有反应，请按空格。
+doctor-press = 请按 { $key }
+doctor-key-arrives = { $key } 正常。
+doctor-key-lost = 收不到 { $key }，可改用 { $other }。{ $fix }
+doctor-fix-alt = 在 macOS 上，请让终端把 Option 当作 Meta。
+doctor-fix-taken = 请检查终端或输入法的快捷键是否占用了它。
+doctor-fix-extended = 它需要终端支持 kitty 键盘协议；在 tmux 里还要 `set -s extended-keys on`。
+doctor-notes = { $path } 里有 { $count } 条笔记
+doctor-settings = { $count ->
+        [0] 全是默认值；自定义的设置会写入 { $path }
+       *[other] { $path } 里有 { $count } 项
+    }
+doctor-verdict = { $count ->
+        [0] 没有问题。
+       *[other] 有 { $count } 个问题，以 ✗ 标出。
+    }
+
+## Help for the commands; the English is in the code
+
+help-config = 列出、修改或重置设置
+help-config-list = 列出全部设置及其值（默认）；* 表示你设置过
+help-config-get = 打印一项设置的值
+help-config-set = 校验并保存一个值
+help-config-set-value = 值；多个按键用空格分隔
+help-config-reset = 恢复一项设置的默认值
+help-config-revert = 撤销上一次对设置的修改
+help-config-path = 打印 config.toml 的路径
+help-arg-setting = 列表里的名字，或 keys.位置.操作
+help-doctor = 检查笔记库、设置、桥接、终端和可选程序；有问题时退出码为 1
+help-doctor-keys = 改为逐个测试常被终端吞掉的按键
+help-completions = 打印补全脚本，让 shell 补全命令、标题和标签
+help-completions-shell = shell 的名字
+help-man = 打印 man 手册
+help-man-into = 为每个命令在此文件夹写一页，如 ~/.local/share/man/man1

@@ -25,7 +25,7 @@ pub fn is_blank(c: char) -> bool {
 
 impl<'a> Text<'a> {
     pub fn new(buffer: &'a Buffer, open_ended: bool) -> Self {
-        let all = buffer.text.as_str();
+        let all = &*buffer.text;
         let closed = all.strip_suffix("\r\n").or(all.strip_suffix('\n')).filter(|_| !open_ended);
         Self { buffer, body: closed.unwrap_or(all) }
     }

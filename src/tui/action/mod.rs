@@ -53,9 +53,9 @@ actions! {
     ExternalEditor "external-editor", WordCount "word-count", AcceptNotice "accept-notice",
     DismissNotice "dismiss-notice", Problems "problems", InstallBridge "install-bridge",
     FoldAll "fold-all", ToggleHidden "toggle-hidden", Reload "reload",
-    ToggleLanguage "toggle-language", Theme "theme", Meaning "meaning", ToggleVim "toggle-vim", Help "help", Quit "quit";
+    Settings "settings", ChangeKeys "change-keys", Doctor "doctor", ToggleLanguage "toggle-language", Theme "theme", Meaning "meaning", ToggleVim "toggle-vim", Help "help", Quit "quit";
     motions:
-    Tick "tick", MakeConvention "make-convention", MakeReference "make-reference",
+    ResetSetting "reset-setting", Tick "tick", MakeConvention "make-convention", MakeReference "make-reference",
     StopInjecting "stop-injecting", SetScope "set-scope", SetWhen "set-when", OpenNote "open-note",
     Palette "palette", Back "back", Confirm "confirm", ConfirmAll "confirm-all", Next "next",
     Previous "previous", ToggleJoin "toggle-join", NewLine "new-line", Up "up", Down "down",

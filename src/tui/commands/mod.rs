@@ -62,6 +62,9 @@ impl App {
             Action::PruneImages => self.prune_images(),
             Action::Reload => self.live.recheck(),
             Action::Meaning => self.choose_meaning(),
+            Action::Settings => self.show_settings(),
+            Action::ChangeKeys => self.choose_keys(),
+            Action::Doctor => self.show_doctor(),
             Action::Theme => self.choose_theme(),
             Action::ToggleLanguage
             | Action::ToggleRich

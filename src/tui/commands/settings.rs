@@ -1,12 +1,11 @@
 //! The palette, and the settings that can be changed while the app runs.
 
-use crate::i18n::{Language, label};
+use crate::i18n::Language;
 use crate::t;
 use crate::tui::action::Action;
 use crate::tui::app::{App, Focus};
 use crate::tui::keymap;
 use crate::tui::overlays::{Item, Picker};
-use crate::tui::theme::{BUILT_IN, Theme};
 
 impl App {
     /// Every command, found by its label or, in any language, by its name.
@@ -70,23 +69,5 @@ impl App {
         if matches!(action, Action::ToggleHidden | Action::ToggleLanguage) {
             self.tree.rebuild();
         }
-    }
-
-    pub fn choose_theme(&mut self) {
-        let mut names: Vec<String> = BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).collect();
-        names.extend(
-            self.notes
-                .user_themes()
-                .into_iter()
-                .filter(|name| BUILT_IN.iter().all(|(ours, _)| ours != name)),
-        );
-        let items = names.iter().map(|name| Item::new(name, label("theme", name))).collect();
-        self.push(Picker::new(Action::Theme.label(), items, |app, name| {
-            let loaded = Theme::load(&app.notes, &name);
-            if let Some(theme) = app.report(loaded) {
-                app.theme = theme;
-                app.remember("theme", name);
-            }
-        }));
     }
 }

@@ -9,7 +9,7 @@ use crate::secret::Masked;
 use crate::tui::action::{Action, Input};
 use crate::tui::app::App;
 use crate::tui::draw::{Canvas, take_rows};
-use crate::tui::keymap::{self, Chord, Keymap, Places};
+use crate::tui::keymap::{self, Keymap, Places};
 use crate::tui::theme::Theme;
 use crate::{t, text};
 
@@ -127,21 +127,13 @@ impl Pager {
             .extend(ideas.lines().zip(1..).map(|(idea, number)| plain(format!("{number} "), idea)));
         lines.extend(heading("guide-marks"));
         lines.extend(t!("guide-legend").lines().map(|line| plain(String::new(), line)));
-        let sections: [(&str, Places); 6] = [
-            ("guide-global", &["global"]),
-            ("guide-tree", &["tree"]),
-            ("guide-capture", &["capture"]),
-            ("guide-editor", &["editor"]),
-            ("guide-text", &["text"]),
-            ("guide-manager", &["manager"]),
-        ];
-        for (title, places) in sections {
-            lines.extend(heading(title));
-            for action in Action::all() {
-                let keys = keymap
-                    .keys(places, action)
-                    .map(Chord::label)
-                    .filter(|label| !label.contains(['？', '、', '／', '：', '。']));
+        for place in keymap.places().into_iter().filter(|place| *place != "reader") {
+            lines.extend(heading(&format!("guide-{place}")));
+            for (action, chords) in keymap.bound_in(place) {
+                let keys = chords
+                    .iter()
+                    .map(|chord| chord.label())
+                    .filter(|label| !label.contains(['？', '、', '／', '：', '。', '，']));
                 let mut keys: Vec<String> = keys.take(2).collect();
                 keys.truncate(if text::width(&keys.join(" ")) > 19 { 1 } else { 2 });
                 let keys = keys.join(" ");

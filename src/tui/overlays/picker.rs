@@ -71,6 +71,8 @@ pub struct Picker {
     /// It opened by itself during typing, and must not swallow any.
     completing: bool,
     chosen: bool,
+    /// Tries out the selected value; with `None`, takes the trial back.
+    preview: Option<fn(&mut App, Option<&str>)>,
 }
 
 impl Picker {
@@ -113,6 +115,7 @@ impl Picker {
             ticked: None,
             completing: false,
             chosen: false,
+            preview: None,
         }
     }
 
@@ -168,6 +171,10 @@ impl Picker {
     /// Lets several be chosen. They are handed over one to a line.
     pub fn ticking(self, ticked: Vec<String>) -> Self {
         Self { ticked: Some(ticked), ..self }
+    }
+
+    pub fn previewing(self, preview: fn(&mut App, Option<&str>)) -> Self {
+        Self { preview: Some(preview), ..self }
     }
 
     pub fn completing(self) -> Self {
@@ -261,12 +268,16 @@ impl Overlay for Picker {
     }
 
     fn close(&mut self, app: &mut App) {
+        self.preview.into_iter().for_each(|preview| preview(app, None));
         if let Some(open) = app.open.as_mut().filter(|_| self.completing && !self.chosen) {
             open.editor.buffer.insert(Raw::new(self.field.text()));
         }
     }
 
-    fn tick(&mut self, _: Instant, _: &mut App) -> Option<Instant> {
+    fn tick(&mut self, _: Instant, app: &mut App) -> Option<Instant> {
+        if let Some(preview) = self.preview {
+            preview(app, self.shown.get(self.selected).map(|item| item.value.as_str()));
+        }
         let (_, job) = self.background.as_mut()?;
         let items = job.as_ref()?.finished()?;
         *job = None;

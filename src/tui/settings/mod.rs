@@ -1,0 +1,168 @@
+//! Changing settings while the app runs, and having them take effect at once.
+
+mod key_test;
+mod screen;
+
+pub use key_test::test_keys;
+
+use super::action::Action;
+use super::app::App;
+use super::keymap::Keymap;
+use super::notices::Notices;
+use super::overlays::{Item, Pager, Picker, Prompt};
+use super::theme::{BUILT_IN, Theme};
+use crate::error::{Error, Result};
+use crate::i18n::label;
+use crate::ops::doctor::Finding;
+use crate::ops::settings::{self, SettingRow, Shape};
+use crate::ops::{Config, Notebook};
+use crate::secret::{Masked, Raw, scrub};
+use crate::t;
+
+/// The keys and the theme of a configuration, and what is wrong with them.
+pub fn looks(notes: &Notebook, config: &Config) -> (Keymap, Theme, Vec<Error>) {
+    let (keymap, mut errors) = Keymap::load(config);
+    let theme = Theme::load(notes, config.theme.as_deref().unwrap_or(BUILT_IN[0].0));
+    errors.extend(theme.as_ref().err().map(|error| config.blame("theme", error.clone())));
+    (keymap, theme.unwrap_or_else(|_| Theme::fallback()), errors)
+}
+
+/// The app's [`settings::Review`].
+pub fn review(notes: &Notebook, config: &Config) -> Vec<Error> {
+    looks(notes, config).2
+}
+
+/// A value in the user's words.
+fn shown(key: &str, value: &Masked) -> Masked {
+    match (key, &**value) {
+        (_, "") => Masked::literal("–"),
+        (_, "true") => t!("setting-on"),
+        (_, "false") => t!("setting-off"),
+        ("search-sort", value) => label("sort", value),
+        ("theme" | "language", value) => label(key, value),
+        _ => value.clone(),
+    }
+}
+
+impl App {
+    /// Takes up what has been changed in `config.toml` from outside.
+    pub fn reload_settings(&mut self) {
+        let before = self.notes.config();
+        if before.written != self.notes.reload_config().written {
+            self.apply_settings();
+        }
+        self.check_surroundings();
+    }
+
+    fn apply_settings(&mut self) {
+        let (config, errors);
+        config = self.notes.config();
+        config.language().activate();
+        (self.keymap, self.theme, errors) = looks(&self.notes, &config);
+        (self.rich, self.vim, self.tree_width) = (config.rich, config.vim, config.tree_width);
+        self.narrowing = super::search::Narrowing::remembered(&config);
+        let health = std::mem::replace(&mut self.notices, Notices::new(errors)).health;
+        self.notices.health = health;
+        self.tree.rebuild();
+        self.check_surroundings();
+        self.embed_changes();
+    }
+
+    fn setting_changed(&mut self, row: Result<SettingRow>) -> Result<()> {
+        let row = row?;
+        self.apply_settings();
+        self.say(t!("setting-is", key = row.key, value = shown(&row.key, &row.value)));
+        Ok(())
+    }
+
+    fn set_setting(&mut self, key: &str, typed: Option<&str>) -> Result<()> {
+        self.setting_changed(self.notes.set_setting(key, typed, review))
+    }
+
+    fn choose_setting(&mut self, key: &str, typed: Option<&str>) {
+        let set = self.set_setting(key, typed);
+        self.report(set);
+    }
+
+    pub fn show_settings(&mut self) {
+        self.push(screen::Screen::default());
+    }
+
+    fn edit_setting(&mut self, row: &SettingRow) {
+        let (key, Ok(setting)) = (row.key.clone(), settings::find(&row.key)) else { return };
+        match setting.shape {
+            _ if setting.key == "theme" => self.choose_theme(),
+            // That dialog says what will be downloaded.
+            _ if setting.key == "meaning.on" => self.choose_meaning(),
+            Shape::Flag => self.choose_setting(&key, Some(&(&*row.value != "true").to_string())),
+            Shape::Choice(choices) => {
+                let item = |&choice| Item::new(choice, shown(&key, &Masked::literal(choice)));
+                let items = choices.iter().map(item).collect();
+                let choose =
+                    move |app: &mut App, value: String| app.choose_setting(&key, Some(&value));
+                self.push(Picker::new(row.name.clone(), items, choose).starting_at(&row.value));
+            }
+            shape => {
+                let set = move |app: &mut App, typed: &str, _| app.set_setting(&key, Some(typed));
+                self.push(Prompt::new(row.name.clone(), shape.wanted(), Raw::new(&row.value), set));
+            }
+        }
+    }
+
+    /// Each theme shows as soon as the selection reaches it.
+    pub fn choose_theme(&mut self) {
+        let mut names: Vec<String> = BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).collect();
+        let own = self.notes.user_themes().into_iter();
+        names.extend(own.filter(|name| BUILT_IN.iter().all(|(ours, _)| ours != name)));
+        let items = names.iter().map(|name| Item::new(name, label("theme", name))).collect();
+        let choose = |app: &mut App, name: String| app.choose_setting("theme", Some(&name));
+        let preview = |app: &mut App, name: Option<&str>| {
+            let config = app.notes.config();
+            let name = name.or(config.theme.as_deref()).unwrap_or(BUILT_IN[0].0);
+            app.theme = Theme::load(&app.notes, name).unwrap_or_else(|_| Theme::fallback());
+        };
+        let current = self.notes.config().theme.clone().unwrap_or_default();
+        let picker = Picker::new(Action::Theme.label(), items, choose);
+        self.push(picker.starting_at(&current).previewing(preview));
+    }
+
+    /// Offers every binding, and then every command that has none yet.
+    pub fn choose_keys(&mut self) {
+        let mut rows: Vec<(&str, Action, String)> = Vec::new();
+        for place in self.keymap.places() {
+            rows.extend(self.keymap.bound_in(place).into_iter().map(|(action, chords)| {
+                let keys: Vec<_> = chords.iter().map(|chord| chord.spelling()).collect();
+                (place, action, keys.join(" "))
+            }));
+        }
+        let mut unbound = Action::commands();
+        unbound.retain(|action| rows.iter().all(|row| row.1 != *action));
+        rows.extend(unbound.into_iter().map(|action| ("global", action, String::new())));
+        let item = |(place, action, keys): &(&str, Action, String)| {
+            Item::new(format!("keys.{place}.{} {keys}", action.name()), action.label())
+                .with_detail(scrub(format!("{} · {keys}", label("guide", place))))
+        };
+        let ask = |app: &mut App, chosen: String| {
+            let (key, keys) = chosen.split_once(' ').unwrap_or_default();
+            let title = label("action", key.rsplit('.').next().unwrap_or_default());
+            let key = key.to_owned();
+            let set = move |app: &mut App, typed: &str, _| app.set_setting(&key, Some(typed));
+            app.push(Prompt::new(title, t!("keys-placeholder"), Raw::new(keys), set));
+        };
+        self.push(Picker::new(Action::ChangeKeys.label(), rows.iter().map(item).collect(), ask));
+    }
+
+    pub fn show_doctor(&mut self) {
+        let notes = self.notes.clone();
+        self.say(t!("doctor-running"));
+        self.jobs.then(
+            move || notes.examine(review),
+            |app, findings| {
+                let lines: Vec<Masked> = findings.iter().map(Finding::line).collect();
+                let about = Finding::verdict(&findings);
+                app.notices.toast = None;
+                app.push(Pager::text(Action::Doctor.label(), &about, &Masked::join(&lines, "\n")));
+            },
+        );
+    }
+}
