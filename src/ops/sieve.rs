@@ -149,11 +149,12 @@ impl<'a> Sieve<'a> {
 
     #[inline]
     pub fn reasons(&mut self, entry: &Entry) -> Reasons {
-        let Filter { topic, sensitive, injected, .. } = self.filter;
+        let Filter { topic, sensitive, injected, session, .. } = self.filter;
         let fits =
             topic.as_ref().is_none_or(|topic| entry.topic() == topic.trim_start_matches("未分类"))
                 && sensitive.is_none_or(|wanted| entry.is(Flag::Sensitive) == wanted)
-                && injected.is_none_or(|wanted| has_state(entry, "injected") == wanted);
+                && injected.is_none_or(|wanted| has_state(entry, "injected") == wanted)
+                && session.as_deref().is_none_or(|id| entry.sessions().any(|own| own == id));
         let mut reasons = self.asked
             | if fits { 0 } else { RULED_OUT }
             | if entry.is(Flag::Trashed) == self.trashed { 0 } else { TRASH }

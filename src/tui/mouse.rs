@@ -50,6 +50,9 @@ impl App {
                 self.pointer.pressed = under;
                 self.click(under, at, double, mouse.modifiers);
             }
+            (MouseEventKind::Drag(MouseButton::Left), Some((_, Target::Overlay))) => {
+                self.overlays.last_mut().into_iter().for_each(|it| _ = it.point(at, true))
+            }
             (MouseEventKind::Drag(MouseButton::Left), Some((_, Target::Divider))) => {
                 self.tree_width = Some(at.x)
             }
@@ -95,6 +98,10 @@ impl App {
             (Some((_, Target::Action(action))), _) => self.input(Input::Action(action)),
             (Some((_, Target::Row(row))), Some(overlay)) => {
                 let action = overlay.click(row);
+                action.into_iter().for_each(|action| self.input(Input::Action(action)));
+            }
+            (Some((_, Target::Overlay)), Some(overlay)) => {
+                let action = overlay.point(at, false);
                 action.into_iter().for_each(|action| self.input(Input::Action(action)));
             }
             (None, Some(_)) => self.input(Input::Action(Action::Back)),

@@ -4,7 +4,7 @@ mod bars;
 mod canvas;
 mod hits;
 mod list;
-mod note;
+pub mod note;
 
 pub use canvas::{Canvas, keep_in_view, take_last_rows, take_rows};
 pub use hits::count as hit_count;
@@ -30,6 +30,7 @@ pub fn draw(app: &mut App, buffer: &mut Buffer) -> Option<Position> {
     if area.height >= 8 {
         bars::header(&mut canvas, take_rows(&mut area, 1), app);
     }
+    app.draw_session_bars(&mut canvas, &mut area);
     let hints = usize::from(area.height >= 4);
     let hints = take_last_rows(&mut area, hints);
     let docked = take_last_rows(

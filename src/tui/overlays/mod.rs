@@ -25,7 +25,7 @@ pub use pager::{Line, Pager, Scroller};
 pub use picker::{Item, Picker};
 pub use preview::Preview;
 pub use prompt::Prompt;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 pub use review::{Decision, Review};
 
 use super::action::{Action, Input};
@@ -79,6 +79,11 @@ pub trait Overlay {
     }
 
     fn scroll(&mut self, _rows: isize) {}
+
+    /// A press on a part of it that is no row, or a drag from there, and the action that this amounts to.
+    fn point(&mut self, _at: Position, _dragged: bool) -> Option<Action> {
+        None
+    }
 
     /// A click on one of its rows, and the action that this amounts to.
     fn click(&mut self, _row: usize) -> Option<Action> {
