@@ -16,7 +16,7 @@ import { fileURLToPath } from 'node:url'
 /**
  * @typedef {{ bin: string, dir: string, home: string }} Config
  * @typedef {{ name: string, description: string, parameters: object }} ToolSpec
- * @typedef {{ cwd?: string, parentSession?: string, origin?: string }} Header
+ * @typedef {{ cwd?: string, parentSession?: string, origin?: string, createdAt?: number }} Header
  * @typedef {{ session: { id: string, header: Header }, status: string }} Agent
  * @typedef {{ agent?: Agent, signal?: AbortSignal }} Step
  * @typedef {{ question: { id: string }, seconds: number }} Ask
@@ -304,6 +304,7 @@ function verbs(ctx) {
       subagent: session.header.origin === 'subagent',
       running: status === 'running',
       loaded: true,
+      updatedMs: session.header.createdAt,
     }))
 
   return {

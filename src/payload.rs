@@ -31,6 +31,11 @@ outbound! {
         pub budget: Option<usize>,
         /// Each note's part, in order, followed by those that were left out.
         pub notes: Vec<Part>,
+        /// How many open dispatches it names.
+        pub dispatches: usize,
+        /// One of them is waiting for the session to be active.
+        #[serde(skip)]
+        pub held: bool,
     }
 
     pub struct Part {
@@ -55,7 +60,7 @@ pub struct Figures {
 }
 
 /// A rough count: three tokens for ten ASCII characters, and six for ten others.
-fn tokens(text: &str) -> usize {
+pub fn tokens(text: &str) -> usize {
     text.chars().map(|c| if c.is_ascii() { 3 } else { 6 }).sum::<usize>().div_ceil(10)
 }
 
@@ -128,11 +133,29 @@ pub struct Sources<'a> {
     pub budget: Option<usize>,
     pub assets: Masked,
     pub figures: &'a Figures,
+    /// A line for each of the session's open dispatches. The budget never drops one.
+    pub dispatches: &'a [Masked],
+}
+
+/// Empty if there are none.
+fn open_dispatches(lines: &[Masked]) -> Masked {
+    let heading =
+        Masked::literal("已派发给本会话、尚未结束的待办（正文见派发消息，或用 note_get 读取）：");
+    Masked::join([&heading].into_iter().filter(|_| !lines.is_empty()).chain(lines), "\n")
 }
 
 pub fn build(sources: &Sources<'_>) -> Payload {
+    let (tasks, dispatches) = (open_dispatches(sources.dispatches), sources.dispatches.len());
     if sources.notes.is_empty() {
-        return Payload { budget: sources.budget, ..Payload::default() };
+        let (length, tokens) = (text::utf16_len(&tasks), tokens(&tasks));
+        return Payload {
+            text: tasks,
+            length,
+            tokens,
+            dispatches,
+            budget: sources.budget,
+            ..Payload::default()
+        };
     }
     let (conventions, references): (Vec<&Document>, Vec<&Document>) =
         sources.notes.iter().partition(|note| note.role() == Role::Convention);
@@ -162,7 +185,7 @@ pub fn build(sources: &Sources<'_>) -> Payload {
     };
     closing.push_literal("\n规划之前，先读与任务相关的笔记。");
     let mut used: usize =
-        [&text, opening, fetching, &closing].into_iter().map(text::utf16_len).sum();
+        [&text, opening, fetching, &closing, &tasks].into_iter().map(text::utf16_len).sum();
     let fitting = lines.iter().take_while(|(part, _)| {
         used += 1 + part.characters;
         sources.budget.is_none_or(|budget| used <= budget)
@@ -194,6 +217,9 @@ pub fn build(sources: &Sources<'_>) -> Payload {
             .push(&sources.assets)
             .push_literal("）");
     }
+    if dispatches > 0 {
+        text.push_literal("\n\n").push(&tasks);
+    }
     let left_out = ids(&dropped);
     parts.extend(lines.into_iter().map(|(part, _)| part));
     parts.extend(dropped.into_iter().map(|(part, _)| Part { dropped: true, ..part }));
@@ -206,6 +232,8 @@ pub fn build(sources: &Sources<'_>) -> Payload {
         dropped: left_out,
         budget: sources.budget,
         notes: parts,
+        dispatches,
+        held: false,
     }
 }
 

@@ -2,18 +2,22 @@
 
 use std::io::{BufRead, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::tools::{self, Reply, TOOLS};
 use super::{MAX_REQUEST_BYTES, made_up_session};
 use crate::error::{At, Result};
+use crate::ops::dispatch::Ended;
 use crate::ops::{Audience, Notebook, Origin};
 use crate::secret::{Mask, Masked, MaskedJson, Outbound};
 use crate::{error, outbound, t};
 
 /// DSH waits for ever when no browser is attached, and the agent waits with it.
 const SECONDS_TO_ANSWER: u64 = 60;
+/// Nothing tells the bridge of a new schedule, so it asks this often.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -28,6 +32,16 @@ struct Request {
     /// The plan that the user was asked about, and the labels that they chose.
     plan: String,
     selected: Vec<String>,
+    /// A dispatch, its note, and the message that the user saw.
+    id: String,
+    note: String,
+    text: Option<String>,
+    /// What has happened to it.
+    kind: String,
+    reason: String,
+    detail: Option<String>,
+    reply: String,
+    ms: i64,
 }
 
 outbound! {
@@ -36,6 +50,12 @@ outbound! {
         #[serde(skip_serializing_if = "Option::is_none")]
         ask: Option<Ask>,
     }
+    struct Prompt {
+        ok: Masked,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        held: bool,
+    }
+    struct Pause { ok: u64 }
     struct Ask { question: Question, seconds: u64 }
     /// In the shape that DSH's `userQuestions` takes.
     struct Question { id: Masked, question: Masked, detail: Masked, options: Vec<Choice> }
@@ -74,26 +94,58 @@ fn json(reply: impl Outbound) -> Result<Masked> {
 
 fn respond(notes: Notebook, verb: &str, request: &Request) -> Result<Masked> {
     let ours = || !notes.plugin_serves(request.profile.as_deref());
+    let done = |()| json(Text { ok: Masked::default(), ask: None });
     match verb {
         "prompt" if ours() => {
             // A fork has a parent too, but is a session of its own.
             let parent =
                 request.parent.iter().filter(|_| request.origin.as_deref() == Some("subagent"));
             let sessions = request.session.iter().chain(parent).cloned().collect();
+            if request.origin.as_deref() != Some("subagent") {
+                // Without its session a headless run still gets its receipt.
+                request.session.iter().for_each(|session| _ = notes.adopt_headless(session));
+            }
             let payload =
                 notes.deliver_payload(&Audience { sessions, dir: request.cwd.clone() })?;
-            json(Text { ok: payload.text, ask: None })
+            json(Prompt { ok: payload.text, held: payload.held })
         }
         "prompt" => json(Text { ok: Masked::default(), ask: None }),
         "tools" => json(Tools { ok: if ours() { specs() } else { Vec::new() } }),
         "tool" => tool(notes, request),
         "answer" => answer(notes, request),
+        "event" => event(&notes, request).and_then(done),
+        "deliver" => notes
+            .deliver_and_wait(&request.note, &request.id, request.text.as_deref())
+            .and_then(done),
+        "tick" => json(Pause {
+            ok: notes.tick(&notes.catalog()?).pause(LONGEST_PAUSE).as_millis() as u64,
+        }),
         _ => Err(error!(
             BadChoice,
             key = "verb",
             value = verb,
-            choices = "prompt, tools, tool, answer"
+            choices = "prompt, tools, tool, answer, event, deliver, tick"
         )),
+    }
+}
+
+fn event(notes: &Notebook, request: &Request) -> Result<()> {
+    let (id, session) = (&request.id, request.session.as_deref().unwrap_or_default());
+    match &*request.kind {
+        "active" => notes.session_active(&notes.catalog()?, session),
+        "started" => notes.turn_started(id, session),
+        "ended" => {
+            let (detail, ms) =
+                (request.detail.as_deref().unwrap_or_default(), request.ms.unsigned_abs());
+            notes.turn_ended(
+                id,
+                session,
+                &Ended { reason: &request.reason, detail, reply: &request.reply, ms },
+            )
+        }
+        kind => {
+            Err(error!(BadChoice, key = "kind", value = kind, choices = "active, started, ended"))
+        }
     }
 }
 

@@ -2,8 +2,10 @@
 //!
 //! We write to the home patch file and to our own folder. Everything else is only read.
 
+pub mod headless;
 mod install;
 pub mod log;
+mod machine;
 mod patch;
 mod plugin;
 mod row;

@@ -22,7 +22,7 @@ use crate::secret::{Masked, Raw};
 /// How often a waiting call asks whether it is still wanted.
 const POLL: Duration = Duration::from_millis(100);
 /// How long DSH may be silent: when it need only look, when it loads a session, and when a model thinks.
-const QUICK: Duration = Duration::from_secs(5);
+const QUICK: Duration = Duration::from_secs(2);
 const SLOW: Duration = Duration::from_secs(60);
 const THINKING: Duration = Duration::from_secs(330);
 
@@ -42,8 +42,9 @@ pub struct LiveSession {
     pub running: bool,
     /// It is in DSH's memory. Any other is dormant.
     pub loaded: bool,
-    /// It has had no prompt yet. This and `updated_ms` come only with [`Bridge::list`].
+    /// It has had no prompt yet. Only [`Bridge::list`] says so.
     pub blank: bool,
+    /// From [`Bridge::loaded`], when it was made.
     pub updated_ms: i64,
 }
 

@@ -11,7 +11,7 @@ use super::{Document, Key, Role};
 pub enum Reason {
     /// It changes what is in prompts, or would be if the note came back into use.
     Prompt,
-    /// It changes what a schedule will send to a session.
+    /// It sends something to a session, or changes what a schedule or a waiting dispatch will send.
     Dispatch,
     /// It shows something that was masked.
     Masking,
@@ -25,6 +25,24 @@ impl Reason {
             Self::Masking => "masking",
         }
     }
+}
+
+/// Whether a change touches a note's dispatches, the text of one that is yet to be sent, or the
+/// title that an open one shows in its session's payload.
+fn dispatches(before: Option<&Document>, after: &Document) -> bool {
+    let records = |note: &Document| match note.json(Key::Dispatches) {
+        Some(serde_json::Value::Array(records)) => records,
+        _ => Vec::new(),
+    };
+    let (old, new) = (before.map(records).unwrap_or_default(), records(after));
+    let retitled = before.is_some_and(|before| before.title() != after.title());
+    let is_open =
+        |record: &&serde_json::Value| record["done"] != true && record["dispatchStatus"] != "done";
+    old != new
+        || new
+            .iter()
+            .filter(is_open)
+            .any(|record| retitled || record["phase"] == "held" || record["phase"] == "due")
 }
 
 /// `before` is `None` for a new note. Any change to an injected note counts, since even its date
@@ -43,7 +61,10 @@ pub fn reasons(before: Option<&Document>, after: &Document, index_id: Option<&st
             either(&|note| note.role() != Role::Off)
                 || either(&is_index) && either(&|note| !mounts(note).is_empty()),
         ),
-        (Reason::Dispatch, either(&|note| !note.get(Key::Schedule).is_empty())),
+        (
+            Reason::Dispatch,
+            either(&|note| !note.get(Key::Schedule).is_empty()) || dispatches(before, after),
+        ),
         (Reason::Masking, before.is_some_and(unmasks)),
     ];
     found.into_iter().filter_map(|(reason, applies)| applies.then_some(reason)).collect()

@@ -105,14 +105,20 @@ impl Notebook {
         orphans.retain(|mount| {
             matches!(self.store.read(mount.id), Ok(None)) && catalog.with_id(mount.id).is_none()
         });
-        Ok(payload::build(&Sources {
+        // A sub-agent shares its parent's notes, but not its work.
+        let session = audience.sessions.first();
+        let (dispatches, held) =
+            session.map(|id| self.dispatch_lines(catalog, id)).unwrap_or_default();
+        let payload = payload::build(&Sources {
             notes: &notes,
             mounts: &mounts,
             orphans: &orphans,
             budget: self.store.settings().unwrap_or_default().inject_budget(),
             assets: scrub(self.root().join("assets").display()),
             figures: &figures,
-        }))
+            dispatches: &dispatches,
+        });
+        Ok(Payload { held, ..payload })
     }
 
     /// What whoever has just saved these notes must hear about the budget. Costs nothing unless one

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::action::Action;
 use super::app::App;
 use super::jobs::Job;
 use super::overlays::{Conflict, Pager};
@@ -65,6 +66,7 @@ pub enum Offer {
     Review(Masked),
     Install,
     Details,
+    Perform(Action),
 }
 
 pub struct Notice {
@@ -161,6 +163,9 @@ impl App {
                 Some(&plan.id),
             );
         }
+        for text in self.work_notices() {
+            add(text, false, (Offer::Perform(Action::Tasks), "offer-tasks"), Some(""));
+        }
         if let Some(relink) = &self.notices.relink {
             add(
                 t!("links-use-old-title", count = relink.sources.len()),
@@ -200,7 +205,11 @@ impl App {
             }
         }
         for text in self.notices.lasting() {
-            add(text, false, (Offer::Details, "offer-details"), Some(""));
+            let offer = match text == t!("dsh-bridge-outdated") {
+                true => (Offer::Install, "offer-update-bridge"),
+                false => (Offer::Details, "offer-details"),
+            };
+            add(text, false, offer, Some(""));
         }
         if let Some(dsh) = &self.notices.health.dsh {
             if dsh.plugin_active {
@@ -246,6 +255,7 @@ impl App {
             }
             Some(Offer::Relink) => self.update_links(),
             Some(Offer::Install) => self.install_bridge(),
+            Some(Offer::Perform(action)) => self.perform(action),
             Some(Offer::Details) => self.show_problems(),
         }
     }

@@ -3,6 +3,9 @@
 use super::Action;
 
 actions! {
-    commands: ;
-    motions: ;
+    commands: Dispatch "dispatch", Tasks "tasks", Schedule "schedule", PauseSchedule "pause-schedule",
+    ClearSchedule "clear-schedule", MarkDone "mark-done", CancelDispatch "cancel-dispatch",
+    RunLog "run-log";
+    motions: ReadReply "read-reply", TaskSession "task-session", RunAnyway "run-anyway",
+    DismissReminder "dismiss-reminder", TakeOver "take-over";
 }

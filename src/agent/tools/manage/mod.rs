@@ -2,6 +2,7 @@
 
 mod fields;
 mod outcome;
+mod work;
 
 use std::path::PathBuf;
 
@@ -16,13 +17,13 @@ use crate::{error, outbound, t};
 
 pub const TOOL: Tool = Tool {
     name: "note_manage",
-    description: "Change the user's notes. create: title, body. update: fields left out are kept, lists are replaced. append: adds body at the end. replace: oldText, which must occur once, becomes newText. move: folder. delete is to the trash. A change to what agents are told waits for the user's approval.",
+    description: "Change the user's notes. create: title, body. update: fields left out are kept, lists are replaced. append: adds body at the end. replace: oldText, which must occur once, becomes newText. move: folder. delete is to the trash. dispatch: sends the note to a session as a task. status: replaces (or, without body, reads) this project's current status. A dispatch, a schedule or a change to what agents are told waits for the user's approval.",
     read_only: false,
     parameters: &[
         listed(
             "action",
             Type::Text,
-            "create, update, append, replace, list, move, delete or restore",
+            "create, update, append, replace, list, move, delete, restore, dispatch or status",
         ),
         listed("id", Type::Text, ""),
         listed("title", Type::Text, ""),
@@ -48,6 +49,8 @@ pub const TOOL: Tool = Tool {
         listed("tag", Type::Text, "For list"),
         listed("limit", Type::Count, "For list"),
         listed("offset", Type::Count, "For list"),
+        listed("targetSessionId", Type::Text, "For dispatch: an id or \"new\"; omit to list"),
+        listed("instruction", Type::Text, "For dispatch"),
         unlisted("sessionId", Type::Text),
         unlisted("cwd", Type::Text),
         unlisted("workspace", Type::Text),
@@ -56,16 +59,14 @@ pub const TOOL: Tool = Tool {
         unlisted("contractType", Type::Word(&["dispatch-schedule"])),
         unlisted("schedule", Type::Any),
         unlisted("groups", Type::Any),
-        unlisted("targetSessionId", Type::Text),
         unlisted("targetSessionName", Type::Text),
-        unlisted("instruction", Type::Text),
     ],
     required: &["action"],
     run,
 };
 
 /// The plugin's actions that we lack.
-const ABSENT: [&str; 4] = ["archive", "dispatch", "schedule", "debugws"];
+const ABSENT: [&str; 3] = ["archive", "schedule", "debugws"];
 
 struct Action {
     name: &'static str,
@@ -78,7 +79,7 @@ struct Action {
 const EDITS: &[&[&str]] = &[fields::NAMES, &["expectedRevision", "confirmClearBody"]];
 const EXPECTS: &[&[&str]] = &[&["expectedRevision"]];
 
-const ACTIONS: [Action; 8] = [
+const ACTIONS: [Action; 10] = [
     Action {
         name: "create",
         needs: &["title", "body"],
@@ -107,6 +108,13 @@ const ACTIONS: [Action; 8] = [
     Action { name: "move", needs: &["id", "folder"], takes: EXPECTS, run: move_to_folder },
     Action { name: "delete", needs: &["id"], takes: EXPECTS, run: |call| trash(call, true) },
     Action { name: "restore", needs: &["id"], takes: EXPECTS, run: |call| trash(call, false) },
+    Action {
+        name: "dispatch",
+        needs: &["id"],
+        takes: &[&["targetSessionId", "targetSessionName", "instruction"]],
+        run: work::dispatch,
+    },
+    Action { name: "status", needs: &[], takes: &[&["body"]], run: work::status },
 ];
 
 struct Call<'a> {

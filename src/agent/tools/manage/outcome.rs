@@ -2,9 +2,10 @@
 
 use super::super::{Reply, page, waiting_plan};
 use super::{Call, fields};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::note::{Document, Key, Role};
 use crate::ops::Changed;
+use crate::schedule::Records;
 use crate::secret::{Masked, scrub};
 use crate::{outbound, t};
 
@@ -43,17 +44,20 @@ outbound! {
 pub fn of(call: &Call<'_>, before: Option<&Document>, written: Result<Changed>) -> Result<Reply> {
     match written {
         Ok(changed) => Ok(Reply::of(&page::row(&saved(call, before, &changed)))),
-        Err(error) => {
-            let plan = waiting_plan(error)?;
-            Ok(Reply::of(&Waiting {
-                action: scrub(call.action),
-                waiting: true,
-                id: before.map(|note| scrub(note.name())),
-                message: t!("agent-waiting", plan = plan),
-                plan,
-            }))
-        }
+        Err(error) => waiting(call, before, error),
     }
+}
+
+/// Tells the model that its request waits for the user. Any other error is passed on.
+pub fn waiting(call: &Call<'_>, before: Option<&Document>, error: Error) -> Result<Reply> {
+    let plan = waiting_plan(error)?;
+    Ok(Reply::of(&Waiting {
+        action: scrub(call.action),
+        waiting: true,
+        id: before.map(|note| scrub(note.name())),
+        message: t!("agent-waiting", plan = plan),
+        plan,
+    }))
 }
 
 fn saved(call: &Call<'_>, before: Option<&Document>, changed: &Changed) -> Saved {
@@ -79,6 +83,9 @@ fn saved(call: &Call<'_>, before: Option<&Document>, changed: &Changed) -> Saved
         messages.extend(notes.injection_messages(note));
         messages.extend(notes.budget_warnings([note]));
     }
+    let open = |note: &Document| {
+        Records::of(note).unwrap_or_default().iter().filter(|record| record.is_open()).count()
+    };
     // The note is saved, so damaged folders must not make that look like a failure.
     let folder =
         notes.folder_rows().unwrap_or_default().into_iter().find(|row| row.id == view.folder);
@@ -91,7 +98,7 @@ fn saved(call: &Call<'_>, before: Option<&Document>, changed: &Changed) -> Saved
         status: view.status,
         folder: view.folder,
         folder_name: folder.map(|row| row.name).unwrap_or_default(),
-        dispatch_closed: 0,
+        dispatch_closed: before.map_or(0, open).saturating_sub(open(note)),
         inject_forced_off,
         topic_merged: fields::topic(call).map(|_| true),
         sensitive_suggested: sensitive_suggested.then_some(true),
