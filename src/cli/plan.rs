@@ -11,6 +11,8 @@ use crate::{outbound, t, text};
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run a workflow, such as organise or translate, and print the id of each plan that it makes
+    New(Box<super::model::New>),
     /// List the plans that wait for you
     List {
         /// Decided and expired ones too
@@ -53,6 +55,7 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
     let with_diff = matches!(command, Command::Show { .. });
     let applies = matches!(command, Command::Approve { .. } | Command::Undo { .. });
     let plan = match command {
+        Command::New(new) => return new.run(false, notes, out),
         Command::List { all } => return list(notes.plans(all), out),
         Command::Show { plan } => notes.plan(&plan),
         Command::Approve { plan } => notes.approve(&plan),
@@ -67,6 +70,7 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
         return out.value(&OnePlan { plan });
     }
     out.line(&headline(&plan))?;
+    plan.notes_for_review().iter().filter(|_| with_diff).try_for_each(|line| out.line(line))?;
     for file in plan.files.iter().filter(|_| with_diff) {
         out.line(&Masked::join(
             [&Masked::literal("\n#"), &file.id, &file.title.map(text::one_line)],

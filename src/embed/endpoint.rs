@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::http;
 use crate::error;
 use crate::error::Result;
+use crate::llm::http;
 use crate::secret::Masked;
 
 /// Some services refuse more than ten texts in a request.
@@ -41,14 +41,8 @@ impl Endpoint {
             model: model.ok_or_else(|| error!(EndpointModel))?.to_owned(),
             key_env: key_env.map(str::to_owned),
         };
-        endpoint.key()?;
+        http::key(key_env)?;
         Ok(endpoint)
-    }
-
-    /// The failure does not name the variable: what was given as its name may be the key itself.
-    fn key(&self) -> Result<Option<String>> {
-        let read = |name| std::env::var(name).ok().filter(|key| !key.is_empty());
-        self.key_env.as_ref().map(|name| read(name).ok_or_else(|| error!(NoKey))).transpose()
     }
 
     /// A failure never quotes the reply, in which a server may repeat the key.
@@ -60,7 +54,7 @@ impl Endpoint {
     ) -> Result<Vec<Vec<f32>>> {
         let failed = |cause: ureq::Error| error!(Endpoint, url = self.url, cause = cause);
         let mut request = agent.post(&self.url).content_type("application/json");
-        if let Some(key) = self.key()? {
+        if let Some(key) = http::key(self.key_env.as_deref())? {
             request = request.header("authorization", format!("Bearer {key}"));
         }
         // Notes go to the address that the user named, and to no other that it may point to.

@@ -8,9 +8,10 @@ use std::{fmt, iter};
 use ring::digest::{Context, SHA1_FOR_LEGACY_USE_ONLY, SHA256};
 use serde::Deserialize;
 
-use super::{http, local};
+use super::local;
 use crate::error;
 use crate::error::{At, Error, Result};
+use crate::llm::http;
 use crate::store::atomic;
 
 const HUB: &str = "https://huggingface.co";

@@ -3,7 +3,6 @@
 mod bert;
 mod chunks;
 mod endpoint;
-mod http;
 mod hub;
 mod local;
 mod tokens;
@@ -21,6 +20,7 @@ use local::Model;
 use crate::config::{Meaning, Places};
 use crate::error;
 use crate::error::Result;
+use crate::llm::http;
 use crate::secret::{Masked, scrub};
 
 pub const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";

@@ -1,7 +1,8 @@
 //! Plans on disk, in `.dsh-notes/plans`: what each would change, and what became of it.
 //!
 //! `<id>.json` never changes, and its id is the start of its digest. `<id>.receipt` appears once,
-//! when the plan is decided. `applying` names the plan whose files are being written.
+//! when the plan is decided. `applying` names the plan whose files are being written. `<id>.files`
+//! holds a waiting plan's attachments.
 
 use std::path::PathBuf;
 
@@ -38,12 +39,35 @@ impl FileChange {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct StoredChange {
-    name: String,
-    expected: Option<Revision>,
-    before: Option<String>,
-    after: String,
-    machine: bool,
+pub(super) struct StoredChange {
+    pub name: String,
+    pub expected: Option<Revision>,
+    pub before: Option<String>,
+    pub after: String,
+    pub machine: bool,
+}
+
+/// A new file for the store's `assets` folder.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub name: String,
+    pub bytes: u64,
+    digest: String,
+    /// Only until the plan is stored. After that, see [`attached`].
+    #[serde(skip)]
+    content: Vec<u8>,
+}
+
+impl Attachment {
+    pub fn new(name: &str, content: Vec<u8>) -> Self {
+        let (bytes, digest) = (content.len() as u64, sha256(&content));
+        Self { name: name.to_owned(), bytes, digest, content }
+    }
+
+    /// Whether this is its content.
+    pub fn is(&self, content: &[u8]) -> bool {
+        sha256(content) == self.digest
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -55,7 +79,30 @@ pub struct Request {
     pub reveal: Option<String>,
     /// The plan that this one takes back.
     pub undoes: Option<String>,
-    changes: Vec<StoredChange>,
+    pub(super) changes: Vec<StoredChange>,
+    /// `folders.json` before and after.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folders: Option<[Vec<serde_json::Value>; 2]>,
+    /// What the user did, in a masked sentence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The notes keep their `updatedAt`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_dates: bool,
+    /// The workflow that proposes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workflow: Option<String>,
+    /// What the reviewer should know, masked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// The notes that it was made from and leaves as they are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reads: Vec<(String, Revision)>,
+    /// New notes that another plan may make first, and that then stay as that one made them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shared: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
 }
 
 impl Request {
@@ -92,7 +139,12 @@ impl Request {
             };
             request.changes.iter().map(text).collect::<Vec<_>>()
         };
-        (&self.session, &self.reveal) == (&other.session, &other.reveal)
+        let files = |request: &Self| {
+            Vec::from_iter(request.attachments.iter().map(|file| file.digest.clone()))
+        };
+        (&self.session, &self.reveal, &self.reads) == (&other.session, &other.reveal, &other.reads)
+            && self.folders == other.folders
+            && files(self) == files(other)
             && essence(self) == essence(other)
     }
 
@@ -113,11 +165,11 @@ impl Request {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    created: i64,
-    expires: i64,
+pub(super) struct Stored {
+    pub created: i64,
+    pub expires: i64,
     #[serde(flatten)]
-    request: Request,
+    pub request: Request,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,28 +206,43 @@ pub fn dir(store: &Store) -> PathBuf {
     store.state("plans")
 }
 
-fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
+pub(super) fn path(store: &Store, id: &str, extension: &str) -> PathBuf {
     dir(store).join(format!("{id}.{extension}"))
 }
 
-fn id_and_digest(bytes: &[u8]) -> (String, String) {
-    let digest: String = ring::digest::digest(&ring::digest::SHA256, bytes)
-        .as_ref()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+/// In hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, bytes);
+    digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(super) fn id_and_digest(bytes: &[u8]) -> (String, String) {
+    let digest = sha256(bytes);
     (format!("p-{}", &digest[..12]), digest)
 }
 
+/// [`add`], and then [`remove_old`].
+pub fn create(store: &Store, lock: &Lock, request: Request, now: i64) -> Result<Plan> {
+    add(store, lock, request, now).inspect(|_| remove_old(store, lock, now))
+}
+
 /// A request to read a secret lapses in an hour; any other in a week.
-pub fn create(store: &Store, _: &Lock, request: Request, now: i64) -> Result<Plan> {
+pub fn add(store: &Store, _: &Lock, request: Request, now: i64) -> Result<Plan> {
     let expires = now + if request.reveal.is_some() { DAY_MS / 24 } else { 7 * DAY_MS };
     let stored = Stored { created: now, expires, request };
     let bytes =
         serde_json::to_vec_pretty(&stored).map_err(|cause| Error::damaged(&dir(store), cause))?;
     let (id, digest) = id_and_digest(&bytes);
     atomic::create_dir(&dir(store))?;
+    for file in &stored.request.attachments {
+        atomic::create_dir(&path(store, &id, "files"))?;
+        atomic::write(&path(store, &id, "files").join(&file.digest), &file.content)?;
+    }
     atomic::write(&path(store, &id, "json"), &bytes)?;
+    Ok(Plan { id, digest, created: now, expires, request: stored.request, receipt: None })
+}
+
+pub fn remove_old(store: &Store, _: &Lock, now: i64) {
     for old in ids(store).iter().filter(|id| {
         receipt(store, id).is_ok_and(|receipt| {
             receipt.map_or_else(|| written_at(store, id), |receipt| receipt.at) < now - KEPT_MS
@@ -183,7 +250,13 @@ pub fn create(store: &Store, _: &Lock, request: Request, now: i64) -> Result<Pla
     }) {
         remove(store, old);
     }
-    Ok(Plan { id, digest, created: now, expires, request: stored.request, receipt: None })
+}
+
+/// The content of an undecided plan's attachment. Fails if it is not what was planned.
+pub fn attached(store: &Store, id: &str, file: &Attachment) -> Result<Vec<u8>> {
+    let plain = is_plain_id(&file.name) && is_plain_id(&file.digest);
+    let content = plain.then(|| std::fs::read(path(store, id, "files").join(&file.digest)).ok());
+    content.flatten().filter(|it| file.is(it)).ok_or_else(|| error!(PlanAltered, plan = id))
 }
 
 fn written_at(store: &Store, id: &str) -> i64 {
@@ -193,6 +266,7 @@ fn written_at(store: &Store, id: &str) -> i64 {
 
 /// The plan goes before its receipt, so that it can never look undecided again.
 pub fn remove(store: &Store, id: &str) {
+    let _ = std::fs::remove_dir_all(path(store, id, "files"));
     let _ = std::fs::remove_file(path(store, id, "json"))
         .and_then(|()| std::fs::remove_file(path(store, id, "receipt")));
 }
@@ -222,7 +296,9 @@ pub fn read(store: &Store, id: &str) -> Result<Plan> {
 }
 
 pub fn decide(store: &Store, _: &Lock, id: &str, receipt: Receipt) -> Result<()> {
-    json::write(&path(store, id, "receipt"), &receipt)
+    json::write(&path(store, id, "receipt"), &receipt)?;
+    let _ = std::fs::remove_dir_all(path(store, id, "files"));
+    Ok(())
 }
 
 fn journal(store: &Store) -> PathBuf {

@@ -5,10 +5,13 @@ use super::{Notebook, now};
 use crate::error::Result;
 use crate::history::plans::{self, FileChange, Outcome, Plan, Receipt, Request};
 use crate::i18n::label;
-use crate::note::{Document, Key, Role, short_session, time};
+use crate::note::{Document, Key, Role, is_plain_id, short_session, time};
 use crate::secret::{Mask, Masked, scrub};
-use crate::store::{Lock, atomic};
+use crate::store::{Lock, assets, atomic};
 use crate::{error, outbound, t, text};
+
+/// Up to this many files are written one by one; more share one wait for the disk.
+const FEW: usize = 8;
 
 outbound! {
     pub struct PlanView {
@@ -24,6 +27,18 @@ outbound! {
         pub decided_at: Option<Masked>,
         pub digest: Masked,
         pub files: Vec<FileView>,
+        /// New files for the `assets` folder.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub attachments: Vec<AttachmentView>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub workflow: Option<Masked>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub remarks: Vec<Masked>,
+    }
+
+    pub struct AttachmentView {
+        pub path: Masked,
+        pub bytes: u64,
     }
 
     pub struct FileView {
@@ -34,6 +49,16 @@ outbound! {
         /// The changed header lines, then the changes to the body. Left out of lists.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub diff: Vec<DiffLine>,
+    }
+}
+
+impl PlanView {
+    /// What a reviewer reads besides the summary and the diff.
+    pub fn notes_for_review(&self) -> Vec<Masked> {
+        let file = |file: &AttachmentView| {
+            t!("plan-attaches", path = file.path, size = text::byte_size(file.bytes))
+        };
+        self.remarks.iter().cloned().chain(self.attachments.iter().map(file)).collect()
     }
 }
 
@@ -104,6 +129,11 @@ impl Notebook {
     }
 
     fn find_plan(&self, wanted: &str) -> Result<Plan> {
+        if is_plain_id(wanted)
+            && let Ok(plan) = plans::read(&self.store, wanted)
+        {
+            return Ok(plan);
+        }
         match &plans::ids(&self.store)
             .into_iter()
             .filter(|id| id.starts_with(wanted) && wanted.len() > 2)
@@ -120,7 +150,7 @@ impl Notebook {
             Some(Outcome::Rejected) => "rejected",
             Some(Outcome::Undone) => "undone",
             None if !plan.is_waiting(now()) => "expired",
-            None if self.check_expected(&plan.id, changes).is_err() => "stale",
+            None if self.check_expected(plan, changes).is_err() => "stale",
             None => "waiting",
         }
     }
@@ -148,7 +178,19 @@ impl Notebook {
         {
             effects.extend(self.injection_messages(&change.after).into_iter().next());
         }
+        effects.extend(changes.iter().flat_map(|change| self.dispatch_effects(change)));
         let summary = match request.session.as_deref().map(short_session) {
+            session if let Some(workflow) = &request.workflow => {
+                let asker = session.map(|session| t!("plan-asked-by", session = session));
+                t!(
+                    "plan-workflow",
+                    workflow = label("workflow", workflow),
+                    title = title,
+                    count = count.saturating_sub(1),
+                    effects = Masked::join(asker.iter().chain(&effects), " ")
+                )
+            }
+            None if let Some(label) = &request.label => scrub(label),
             Some(session) if request.reveal.is_some() => {
                 t!("plan-reveal", session = session, title = title)
             }
@@ -182,18 +224,41 @@ impl Notebook {
             decided_at: plan.receipt.map(|receipt| scrub(time::format(receipt.at))),
             digest: scrub(&plan.digest),
             files,
+            attachments: (request.attachments.iter())
+                .map(|file| AttachmentView {
+                    path: scrub(assets::address_of(&file.name)),
+                    bytes: file.bytes,
+                })
+                .collect(),
+            workflow: request.workflow.as_ref().map(scrub),
+            remarks: request.remarks.iter().map(scrub).collect(),
         })
     }
 
-    fn check_expected(&self, id: &str, changes: &[FileChange]) -> Result<()> {
-        for FileChange { before, after, .. } in changes {
-            if self.store.read(after.name())?.map(|note| note.revision())
-                != before.as_ref().map(Document::revision)
-            {
-                return Err(error!(PlanStale, plan = id, note = after.name()));
+    fn check_expected(&self, plan: &Plan, changes: &[FileChange]) -> Result<()> {
+        let Request { shared, reads, attachments, .. } = &plan.request;
+        let changed = (changes.iter())
+            .filter(|change| !shared.iter().any(|name| name == change.after.name()))
+            .map(|change| (change.after.name(), change.before.as_ref().map(Document::revision)));
+        let read = reads.iter().map(|(name, revision)| (&**name, Some(*revision)));
+        for (name, expected) in changed.chain(read) {
+            if self.store.read(name)?.map(|note| note.revision()) != expected {
+                return Err(error!(PlanStale, plan = plan.id, note = name));
+            }
+        }
+        for file in attachments {
+            if std::fs::read(self.store.asset_path(&file.name)).is_ok_and(|own| !file.is(&own)) {
+                let path = assets::address_of(&file.name);
+                return Err(error!(PlanStale, plan = plan.id, note = path));
             }
         }
         Ok(())
+    }
+
+    /// The state that [`PlanView`] would give, or `None` if the plan is gone.
+    pub(super) fn plan_state(&self, id: &str) -> Option<&'static str> {
+        let plan = plans::read(&self.store, id).ok()?;
+        Some(self.state(&plan, &plan.request.changes().ok()?))
     }
 
     /// Locks the store and finds a plan that the user can still decide.
@@ -215,6 +280,7 @@ impl Notebook {
     pub fn approve(&self, id: &str) -> Result<PlanView> {
         let (lock, plan) = self.undecided(id)?;
         self.carry_out(&lock, &plan)?;
+        self.start_approved(&plan.request.changes()?);
         self.plan(&plan.id)
     }
 
@@ -253,14 +319,22 @@ impl Notebook {
                 Some(_) => {}
                 // Other references may have joined a new index since; its own lines are inert now.
                 None if machine => {}
+                // Another plan made it.
+                None if plan.request.shared.iter().any(|name| name == after.name())
+                    && current.time(Key::CreatedAt) != after.time(Key::CreatedAt) => {}
                 None => undone.set_flag(Key::Deleted, true),
             }
             back.push(FileChange { before: Some(current), after: undone, machine });
         }
         let mut request = Request::changing(&back);
         request.undoes = Some(plan.id.clone());
+        request.folders = plan.request.folders.clone().map(|[from, to]| [to, from]);
+        request.keeps_dates = plan.request.keeps_dates;
+        if let Some([from, to]) = &request.folders {
+            self.check_folder_replay(from, to)?;
+        }
         self.run_request(&lock, request)?;
-        self.plan(&plan.id)
+        self.plan_view(&self.find_plan(&plan.id)?, false)
     }
 
     /// Writes many files as one plan that needs no review, and returns its id. An agent's go to
@@ -275,7 +349,7 @@ impl Notebook {
         self.run_request(lock, Request::changing(&changes))
     }
 
-    fn run_request(&self, lock: &Lock, request: Request) -> Result<Masked> {
+    pub(super) fn run_request(&self, lock: &Lock, request: Request) -> Result<Masked> {
         let plan = plans::create(&self.store, lock, request, now())?;
         let done = self.carry_out(lock, &plan);
         // Nobody asked for a review, so one that failed cleanly must not wait for one.
@@ -287,7 +361,10 @@ impl Notebook {
 
     fn carry_out(&self, lock: &Lock, plan: &Plan) -> Result<()> {
         let changes = plan.request.changes()?;
-        self.check_expected(&plan.id, &changes)?;
+        self.check_expected(plan, &changes)?;
+        for file in &plan.request.attachments {
+            plans::attached(&self.store, &plan.id, file)?;
+        }
         for change in &changes {
             change.after.check_limits()?;
             atomic::check_replaceable(&self.path(change.after.name()))?;
@@ -297,14 +374,23 @@ impl Notebook {
         self.finish(lock, plan, at).inspect_err(|_| {
             // If even this fails, the journal stays, and the plan is finished when writing works again.
             if matches!(plans::receipt(&self.store, &plan.id), Ok(None)) {
-                let _ =
-                    self.roll_back(lock, &changes, at).and_then(|()| plans::end(&self.store, lock));
+                let date = (!plan.request.keeps_dates).then_some(at);
+                let _ = self
+                    .roll_back(lock, &changes, date)
+                    .and_then(|()| plans::end(&self.store, lock));
             }
         })
     }
 
     /// Writes whichever files are not written yet, then the receipt. It can be run any number of times.
     fn finish(&self, lock: &Lock, plan: &Plan, at: i64) -> Result<()> {
+        // These go first, so that no note ever links to a file that is not there.
+        for file in plan.request.attachments.iter().filter(|_| plan.receipt.is_none()) {
+            atomic::create_dir(&self.store.asset_path(""))?;
+            let content = plans::attached(&self.store, &plan.id, file)?;
+            atomic::create(&self.store.asset_path(&file.name), &content)?;
+        }
+        let (mut changes, date) = (Vec::new(), (!plan.request.keeps_dates).then_some(at));
         for mut change in plan.request.changes()?.into_iter().filter(|_| plan.receipt.is_none()) {
             let current = self.store.read(change.after.name())?;
             // Someone without the lock may have edited it since the crash.
@@ -312,15 +398,23 @@ impl Notebook {
                 Some(current.text()) != change.before.as_ref().map(Document::text)
             }) {
                 let mut merged = current.clone();
-                if let Some(before) =
-                    change.before.as_ref().filter(|_| current.time(Key::UpdatedAt) != Some(at))
-                {
+                let written = current.time(Key::UpdatedAt) == Some(at)
+                    || current.text() == change.after.text();
+                if let Some(before) = change.before.as_ref().filter(|_| !written) {
                     merged.replay(before, &change.after);
                 }
                 change = FileChange { before: Some(current), after: merged, ..change };
             }
             self.end_sitting(change.after.name());
-            self.put(lock, change, at)?;
+            changes.push(change);
+        }
+        if date.is_none() || changes.len() > FEW {
+            self.put_many(lock, changes, date, &|_| {})?;
+        } else {
+            changes.into_iter().try_for_each(|change| self.put(lock, change, at).map(drop))?;
+        }
+        if let Some([from, to]) = plan.request.folders.as_ref().filter(|_| plan.receipt.is_none()) {
+            self.replay_folders(lock, from, to)?;
         }
         if let Some(undone) = &plan.request.undoes {
             plans::decide(&self.store, lock, undone, Receipt { outcome: Outcome::Undone, at })?;
@@ -329,10 +423,10 @@ impl Notebook {
         plans::end(&self.store, lock)
     }
 
-    fn roll_back(&self, lock: &Lock, changes: &[FileChange], at: i64) -> Result<()> {
+    fn roll_back(&self, lock: &Lock, changes: &[FileChange], date: Option<i64>) -> Result<()> {
         for FileChange { before, after, .. } in changes {
             let mut written = after.clone();
-            written.touch(at);
+            date.into_iter().for_each(|at| written.touch(at));
             if self
                 .store
                 .read(after.name())?

@@ -29,7 +29,7 @@ plan-undo =
        *[other] { $count } notes
     }.
 effect-prompt = That changes what agents are told.
-effect-dispatch = That changes what a schedule will send.
+effect-dispatch = That changes what is sent to a session.
 effect-masking = That shows text that is masked now.
 plan-state-waiting = waiting
 plan-state-stale = stale
@@ -53,3 +53,10 @@ audit-about = Every reveal, newest first
 no-reveals = No secret has been revealed.
 revealed-to-you = you
 revealed-to-agent = agent { $session }
+plan-workflow =
+    { $workflow }: “{ $title }”{ $count ->
+        [0] {""}
+       *[other] {" "}and { $count } more
+    }. { $effects }
+plan-asked-by = The agent of session { $session } asked for it.
+plan-attaches = Adds { $path } ({ $size }).

@@ -29,7 +29,7 @@ plan-undo =
        *[other] { " " }{ $count } 条笔记
     }的修改。
 effect-prompt = 这会改变智能体收到的内容。
-effect-dispatch = 这会改变定时任务将要发送的内容。
+effect-dispatch = 这会改变发送给会话的内容。
 effect-masking = 这会露出现在被打码的文字。
 plan-state-waiting = 待审批
 plan-state-stale = 已过时
@@ -63,3 +63,10 @@ help-plan-approve = 执行计划，只执行一次，要么全部完成要么不
 help-plan-reject = 拒绝计划
 help-plan-undo = 撤销已执行的计划
 help-audit = 列出每一次查看机密的记录
+plan-workflow =
+    { $workflow }：“{ $title }”{ $count ->
+        [0] {""}
+       *[other] 及另外 { $count } 条
+    }。{ $effects }
+plan-asked-by = 由会话 { $session } 的智能体发起。
+plan-attaches = 新增 { $path }（{ $size }）。

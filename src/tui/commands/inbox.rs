@@ -24,7 +24,10 @@ impl App {
                     return app.say(t!("no-plans"));
                 }
                 let item = |plan: &PlanView| {
-                    let about = plan.files.first().map_or(&plan.summary, |file| &file.title);
+                    // An agent's summary begins with its session, which the second row names.
+                    let asked = plan.session.is_some() && plan.workflow.is_none();
+                    let file = plan.files.first().filter(|_| asked);
+                    let about = file.map_or(&plan.summary, |file| &file.title);
                     let who = plan.session.as_deref().map_or_else(
                         || t!("revealed-to-you"),
                         |session| scrub(short_session(session)),

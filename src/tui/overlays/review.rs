@@ -37,6 +37,9 @@ impl Review {
             (&*plan.state == "stale")
                 .then(|| Line::new(&t!("plan-is-stale"), |theme| theme.warning)),
         );
+        lines.extend(
+            plan.notes_for_review().iter().map(|line| Line::new(line, |theme| theme.warning)),
+        );
         for file in plan.files {
             lines.extend([
                 Line::new("", |_| Style::new()),

@@ -1,0 +1,50 @@
+//! `model`.
+
+use crate::cli::Out;
+use crate::error::Result;
+use crate::ops::Notebook;
+use crate::ops::model::UsageRow;
+use crate::secret::{Masked, scrub};
+use crate::{outbound, t};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Say which model would be asked, without calling it
+    Status,
+    /// Ask the model for one word, to see that it answers
+    Test,
+    /// List the tokens used, by month and workflow
+    Usage,
+}
+
+outbound! {
+    struct Usage { count: usize, usage: Vec<UsageRow> }
+    struct Tested { reply: Masked }
+}
+
+pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
+    match command {
+        Command::Status if out.json => out.value(&notes.model_status()),
+        Command::Status => out.line(&notes.model_status().summary),
+        Command::Test if out.json => out.value(&Tested { reply: notes.test_model()? }),
+        Command::Test => {
+            let reply = notes.test_model()?;
+            out.line(&notes.model_status().summary)?;
+            out.line(&t!("model-answers", reply = reply))
+        }
+        Command::Usage => usage(notes, out),
+    }
+}
+
+fn usage(notes: &Notebook, out: &Out) -> Result<()> {
+    let usage = notes.model_usage()?;
+    notes.usage_reminder().iter().for_each(|reminder| out.say(reminder));
+    if out.json {
+        return out.value(&Usage { count: usage.len(), usage });
+    }
+    if usage.is_empty() {
+        out.say(&t!("no-usage"));
+    }
+    let line = |row: &UsageRow| scrub(format!("{}\t{}\t{}", row.month, row.workflow, row.cost()));
+    usage.iter().try_for_each(|row| out.line(&line(row)))
+}
