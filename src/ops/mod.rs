@@ -85,6 +85,7 @@ use crate::{error, t, text};
 pub struct Notebook {
     store: Store,
     places: Places,
+    #[allow(dead_code)]
     config: Config,
     current: parking_lot::Mutex<Arc<Config>>,
     pub(crate) dsh: crate::dsh::Home,

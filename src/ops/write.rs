@@ -153,6 +153,7 @@ impl Notebook {
             return self.replace(lock, before, after);
         }
         after.check_limits()?;
+        self.close_if_resolved(lock, before, &mut after);
         let revision = before.revision();
         let sitting = self
             .sittings()
