@@ -33,6 +33,8 @@ pub struct Change {
     pub scope: Option<Scope>,
     /// When an agent should read a reference.
     pub when: Option<Raw>,
+    /// `Some(None)` takes the schedule away.
+    pub schedule: Option<Option<crate::schedule::Declaration>>,
     /// Makes a copy a note of its own, by setting its `id` to its file name.
     pub own_id: bool,
 }
@@ -247,7 +249,7 @@ impl Notebook {
             }
             note.set_role(role)?;
         }
-        Ok(())
+        change.schedule.iter().try_for_each(|wanted| self.apply_schedule(note, wanted.as_ref()))
     }
 
     /// Whether another file has the better claim to this note's `id`.
