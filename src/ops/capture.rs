@@ -26,7 +26,8 @@ impl Origin {
         Ok(Self { dir: std::env::current_dir().at(Path::new("."))?, session: Self::session() })
     }
 
-    pub(super) fn session() -> Option<String> {
+    /// The session whose shell this is.
+    pub fn session() -> Option<String> {
         std::env::var("DSH_SESSION_ID").ok().filter(|id| !id.trim().is_empty())
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use super::app::App;
 use super::jobs::Job;
 use crate::note::Scope;
-use crate::ops::{Audience, Catalog, Memory, SessionRow};
+use crate::ops::{Audience, Catalog, Memory, Origin, SessionRow};
 use crate::payload::Payload;
 use crate::secret::Masked;
 
@@ -30,9 +30,9 @@ pub struct Reach {
 }
 
 impl App {
-    /// An agent that works where the app was started.
+    /// An agent that works where the app was started, whichever session the app follows.
     pub fn here(&self) -> Audience {
-        self.origin.clone().into()
+        Origin { session: Origin::session(), ..self.origin.clone() }.into()
     }
 
     /// Also tells the user when a save, whichever way it was made, has gone over the budget.

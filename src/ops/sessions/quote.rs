@@ -17,8 +17,10 @@
 //! ```
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use regex::Regex;
 
 use super::{Message, Speaker};
 use crate::i18n::Language;
@@ -136,6 +138,13 @@ impl Quote {
             }
         }
         paragraphs(&parts)
+    }
+
+    /// Whether a note is a quote with a source. This is quick enough to ask for every frame.
+    pub fn may_be(note: &Document) -> bool {
+        static LINK: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(&format!(r"\]\({SCHEME}")).expect("valid pattern"));
+        note.kind() == "quote" && note.body().matches(&LINK)
     }
 
     /// The parts of a note that links to a place in a session, whatever its kind.

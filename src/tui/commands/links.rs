@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::note::Document;
 use crate::note::links::{Target, readings};
+use crate::ops::sessions::Source;
 use crate::ops::{self, Catalog, Change, LinkRow, complete_link, resolve_links};
 use crate::secret::{Raw, scrub};
 use crate::t;
@@ -48,12 +49,19 @@ impl App {
         let link =
             self.open.as_mut().and_then(|open| open.editor.link_at(open.editor.buffer.cursor()));
         let (address, attached) = match link.map(|link| link.target) {
+            None if self.open_is_quote() => return self.go_to_source(None),
             None => return self.say(t!("no-link-here")),
+            Some(Target::Address(address)) if let Some(source) = Source::parse(&address) => {
+                return self.go_to_source(Some(source));
+            }
             Some(Target::Wiki(link)) => return self.follow_wiki_link(&link),
             Some(Target::Image(address)) if !crate::note::links::is_web_address(&address) => {
                 (address, true)
             }
-            Some(Target::Address(address) | Target::Image(address)) => (address, false),
+            Some(Target::Address(address) | Target::Image(address)) => {
+                let attached = address.starts_with("assets/");
+                (address, attached)
+            }
         };
         let notes = self.notes.clone();
         // Opening waits a moment to see whether the program fails.

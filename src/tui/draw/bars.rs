@@ -195,13 +195,16 @@ pub fn hints(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
 }
 
 fn pane_hints(app: &App) -> Vec<(Action, &'static str)> {
+    if let Some(hints) = app.organise_hints() {
+        return hints;
+    }
     let (capture, palette) = ((Action::Capture, "hint-capture"), (Action::Palette, "hint-palette"));
     let (new, search, back) = (
         (Action::NewNote, "hint-new"),
         (Action::Search, "hint-search"),
         (Action::Back, "hint-back"),
     );
-    match (&app.focus, &app.open) {
+    let mut hints = match (&app.focus, &app.open) {
         (Focus::List, _) if app.search.is_some() => vec![
             (Action::Confirm, "hint-open"),
             (Action::Filter, "hint-filter"),
@@ -243,5 +246,9 @@ fn pane_hints(app: &App) -> Vec<(Action, &'static str)> {
             (Action::Find, "hint-find"),
             (Action::MarkSecret, "hint-secret"),
         ],
+    };
+    if hints.first() == Some(&capture) {
+        hints.splice(1..1, app.session_hints());
     }
+    hints
 }
