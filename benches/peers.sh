@@ -12,7 +12,7 @@ provide() {
   "$1" --version | head -n 1
 }
 
-for program in vim sqlite3; do
+for program in vim sqlite3 zstd; do
   if ! command -v $program >/dev/null; then
     echo "$program is missing. Install it with your system's package manager." >&2
     exit 1

@@ -1,0 +1,104 @@
+//! Send to composer, and a selection from tmux, with a tmux and an X server of the test's own.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use crate::common::{BIN, eventually, stderr, stdout};
+use crate::logs::KEY;
+use crate::world::World;
+
+struct Tmux(World);
+
+impl Tmux {
+    /// Its first pane, `%0`, writes each line that it is given to the file `lines`.
+    fn start() -> Self {
+        let mut tmux = Self(World::new());
+        tmux.run(&["new-session", "-d", "-x", "160", "-y", "30", "cat > lines"]);
+        let server = tmux.run(&["display", "-p", "#{socket_path},#{pid},0"]);
+        tmux.0.set_env("TMUX", server);
+        tmux
+    }
+
+    fn command(&self) -> Command {
+        let mut command = self.0.program("tmux");
+        command.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.home.join("tmux"));
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> String {
+        stdout(self.command().args(args).output().unwrap())
+    }
+
+    #[track_caller]
+    fn wait_for(&self, pane: &str, text: &str) {
+        let screen = || self.run(&["capture-pane", "-pJ", "-t", pane]);
+        assert!(eventually(|| screen().contains(text)), "no {text}:\n{}", screen());
+    }
+
+    /// Ends the line with a mark of our own, and returns all the lines that the pane was given.
+    fn lines(&self) -> String {
+        self.run(&["send-keys", "-t", "%0", "|end", "Enter"]);
+        let lines = || fs::read_to_string(self.0.project.join("lines")).unwrap_or_default();
+        assert!(eventually(|| lines().ends_with("|end\n")));
+        lines()
+    }
+}
+
+impl Drop for Tmux {
+    fn drop(&mut self) {
+        let _ = self.command().arg("kill-server").output();
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_note_is_pasted_masked_and_nothing_in_it_presses_enter() {
+    let tmux = Tmux::start();
+    let id = tmux.0.ok(&["add", &format!("第一行\r\n\x1b[201~two\t{KEY}\n"), "--title", "第一行"]);
+    stderr(tmux.0.as_agent("session-a", &["send", &id, "--pane", "%0"]));
+    assert!(tmux.0.fails(&["send", &id, "--pane", "%9"]).contains("%9"));
+    tmux.0.ok(&["send", &id, "--pane", "%0"]);
+    assert_eq!(tmux.lines(), format!("第一行 ␛[201~two ******（敏感，note_get {id} 获取）|end\n"));
+    assert_eq!(tmux.run(&["list-buffers"]), "");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_selection_becomes_a_quote_and_the_app_sends_it_to_the_chosen_pane() {
+    let tmux = Tmux::start();
+    tmux.0.session("aaaaaaaa", "one").user("why?").agent("Because the pool is small.");
+    tmux.run(&["set-buffer", "the pool is small"]);
+    let id = tmux.0.ok(&["capture", "--quote", "--tmux", "--remark", "prove it"]);
+    assert!(tmux.0.note(&id).contains("> why?"));
+    tmux.run(&["split-window", "-h", BIN, "tui"]);
+    for (shown, key) in [("prove it", "Y"), ("tmux 0:0.0", "Down"), ("Clipboard", "Enter")] {
+        tmux.wait_for("%1", shown);
+        tmux.run(&["send-keys", "-t", "%1", key]);
+    }
+    tmux.wait_for("%0", "small");
+    assert_eq!(tmux.lines(), "prove it > the pool is small|end\n");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xclip"]
+fn what_a_command_copied_stays_on_the_clipboard_after_it_has_ended() {
+    let mut world = World::new();
+    let id = world.ok(&["add", "two\nlines", "--title", "A title"]);
+    assert!(world.fails(&["send", &id]).contains("--pane or --print"));
+    let mut command = world.program("Xvfb");
+    command.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]).stderr(Stdio::null());
+    let mut server = command.stdout(Stdio::piped()).spawn().expect("Xvfb is installed");
+    let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    world.set_env("DISPLAY", format!(":{number}"));
+    let sent = world.command(&["send", &id]).output();
+    let pasted = world.program("xclip").args(["-selection", "clipboard", "-o"]).output();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&server),
+        rustix::process::Signal::TERM,
+    )
+    .unwrap();
+    server.wait().unwrap();
+    stdout(sent.unwrap());
+    assert_eq!(stdout(pasted.unwrap()), "A title\n\ntwo\nlines");
+}
