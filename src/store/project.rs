@@ -46,8 +46,8 @@ impl Place {
     }
 
     /// The directory that all worktrees of a repository share for this place.
-    pub fn in_main_checkout(&self) -> &Path {
-        &self.main
+    pub fn in_main_checkout(&self) -> PathBuf {
+        self.main.components().collect()
     }
 
     /// A project that is not an absolute path holds nothing.

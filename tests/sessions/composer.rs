@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::common::{BIN, eventually, stderr, stdout};
+use crate::common::{BIN, Sandbox, eventually, stderr, stdout};
 use crate::logs::KEY;
 use crate::world::World;
 
@@ -13,16 +13,21 @@ struct Tmux(World);
 impl Tmux {
     /// Its first pane, `%0`, writes each line that it is given to the file `lines`.
     fn start() -> Self {
-        let mut tmux = Self(World::new());
+        let tmux = Self(World::new());
         tmux.run(&["new-session", "-d", "-x", "160", "-y", "30", "cat > lines"]);
-        let server = tmux.run(&["display", "-p", "#{socket_path},#{pid},0"]);
-        tmux.0.set_env("TMUX", server);
         tmux
     }
 
     fn command(&self) -> Command {
         let mut command = self.0.program("tmux");
         command.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.home.join("tmux"));
+        command
+    }
+
+    /// One of our commands, as if it were run inside this tmux.
+    fn ours(&self, args: &[&str]) -> Command {
+        let mut command = self.0.command(args);
+        command.env("TMUX", self.run(&["display", "-p", "#{socket_path},#{pid},0"]));
         command
     }
 
@@ -56,9 +61,10 @@ impl Drop for Tmux {
 fn a_note_is_pasted_masked_and_nothing_in_it_presses_enter() {
     let tmux = Tmux::start();
     let id = tmux.0.ok(&["add", &format!("第一行\r\n\x1b[201~two\t{KEY}\n"), "--title", "第一行"]);
-    stderr(tmux.0.as_agent("session-a", &["send", &id, "--pane", "%0"]));
-    assert!(tmux.0.fails(&["send", &id, "--pane", "%9"]).contains("%9"));
-    tmux.0.ok(&["send", &id, "--pane", "%0"]);
+    let send = |pane| tmux.ours(&["send", &id, "--pane", pane]);
+    stderr(send("%0").env("DSH_SESSION_ID", "session-a").output().unwrap());
+    assert!(stderr(send("%9").output().unwrap()).contains("%9"));
+    stdout(send("%0").output().unwrap());
     assert_eq!(tmux.lines(), format!("第一行 ␛[201~two ******（敏感，note_get {id} 获取）|end\n"));
     assert_eq!(tmux.run(&["list-buffers"]), "");
 }
@@ -69,7 +75,9 @@ fn a_selection_becomes_a_quote_and_the_app_sends_it_to_the_chosen_pane() {
     let tmux = Tmux::start();
     tmux.0.session("aaaaaaaa", "one").user("why?").agent("Because the pool is small.");
     tmux.run(&["set-buffer", "the pool is small"]);
-    let id = tmux.0.ok(&["capture", "--quote", "--tmux", "--remark", "prove it"]);
+    let id = stdout(
+        tmux.ours(&["capture", "--quote", "--tmux", "--remark", "prove it"]).output().unwrap(),
+    );
     assert!(tmux.0.note(&id).contains("> why?"));
     tmux.run(&["split-window", "-h", BIN, "tui"]);
     for (shown, key) in [("prove it", "Y"), ("tmux 0:0.0", "Down"), ("Clipboard", "Enter")] {
@@ -83,7 +91,7 @@ fn a_selection_becomes_a_quote_and_the_app_sends_it_to_the_chosen_pane() {
 #[test]
 #[ignore = "needs Xvfb and xclip"]
 fn what_a_command_copied_stays_on_the_clipboard_after_it_has_ended() {
-    let mut world = World::new();
+    let mut world = Sandbox::new();
     let id = world.ok(&["add", "two\nlines", "--title", "A title"]);
     assert!(world.fails(&["send", &id]).contains("--pane or --print"));
     let mut command = world.program("Xvfb");

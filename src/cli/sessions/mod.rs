@@ -1,11 +1,9 @@
 //! Commands for sessions, quotes and the status note.
 
 mod list;
-#[allow(dead_code, reason = "about to be hooked in")]
 mod quotes;
 mod transcript;
 
-#[allow(unused_imports, reason = "about to be hooked in")]
 pub use quotes::{Quoting, capture_quote};
 
 use super::Out;

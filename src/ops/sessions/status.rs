@@ -54,8 +54,8 @@ fn is_label(line: &str) -> bool {
 
 /// The id of the status note of the project that `dir` is in. Worktrees share one.
 pub fn status_id(dir: &Path) -> String {
-    let place = Place::of(&project::root_of(dir));
-    let path = place.in_main_checkout().as_os_str().as_encoded_bytes();
+    let project = Place::of(&project::root_of(dir)).in_main_checkout();
+    let path = project.as_os_str().as_encoded_bytes();
     format!("{PREFIX}{:012x}", xxhash_rust::xxh3::xxh3_64(path) >> 16)
 }
 
@@ -104,12 +104,8 @@ impl Notebook {
         if text.holds_credential() {
             note.set_flag(Key::Sensitive, true);
         }
-        let mut change = FileChange::of(before.clone(), note);
-        if self.is_agent() {
-            label_agents_status(&mut change)?;
-        }
         self.end_sitting(&id);
-        let written = self.write(&lock, None, change)?;
+        let written = self.write(&lock, None, FileChange::of(before.clone(), note))?;
         let undo = before.map_or_else(
             || Undo::of_creation(&written.note),
             |before| Undo::of_edit(before, written.note.clone()),
