@@ -6,6 +6,7 @@ use compact_str::{CompactString, ToCompactString};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use super::figure::Figure;
 use super::markup::{Marks, Markup, Swap};
 use super::prefix::Prefix;
 use super::wrap::wrap;
@@ -21,6 +22,16 @@ pub trait Surroundings {
 
     /// The words that stand in for a covered secret span.
     fn cover(&self, lines: usize) -> String;
+
+    /// What to show for Mermaid source, once that is known.
+    fn diagram(&self, _source: &str, _columns: usize) -> Option<Figure> {
+        None
+    }
+
+    /// An image that is better shown as text than as a picture.
+    fn picture_as_text(&self, _address: &str, _columns: usize) -> Option<Figure> {
+        None
+    }
 }
 
 /// Surroundings for text that is not a note yet.
@@ -93,6 +104,8 @@ pub struct Row {
     pub code: Option<Code>,
     /// The address of the image that this row is a slice of, and which slice.
     pub picture: Option<(String, usize)>,
+    /// It is added under a line, and holds no place for the cursor.
+    pub(super) aside: bool,
 }
 
 impl Row {
@@ -175,9 +188,14 @@ impl Layout<'_> {
             .iter()
             .filter(|(end, _)| pictures && line.start < *end && *end <= line.end);
         for (_, address) in images {
+            if let Some(figure) = self.around.picture_as_text(address, self.columns) {
+                rows.extend(figure.rows(self.base + line.end, self.columns));
+                continue;
+            }
             let slice = |index| Row {
                 end: self.base + line.end,
                 picture: Some((address.clone(), index)),
+                aside: true,
                 ..Row::default()
             };
             rows.extend((0..self.around.picture_rows(address, self.columns)).map(slice));
@@ -228,7 +246,7 @@ impl Layout<'_> {
                 hang: hang.len(),
                 end,
                 code: code.clone(),
-                picture: None,
+                ..Row::default()
             }
         };
         wrap(&cells, self.columns, self.columns - width(&hang)).into_iter().map(row).collect()

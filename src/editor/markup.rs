@@ -8,6 +8,7 @@ use pulldown_cmark::{
 };
 
 use super::chunks::OpenFence;
+use super::figure::{Diagram, is_mermaid};
 use super::layout::Code;
 use super::motion;
 use crate::note::links::{guarded, markdown_options};
@@ -79,6 +80,7 @@ pub struct Markup {
     pub swaps: BTreeMap<usize, (usize, Swap)>,
     pub tables: Vec<Table>,
     pub code: Vec<Code>,
+    pub diagrams: Vec<Diagram>,
     /// Where each image ends, and its address.
     pub images: Vec<(usize, String)>,
 }
@@ -119,6 +121,14 @@ impl Markup {
                             markup.swaps.last_entry().filter(|last| range.contains(last.key()))
                         {
                             closer.remove();
+                            markup.diagrams.pop_if(|it| it.block.contains(&range.start));
+                        }
+                        if let Some(diagram) =
+                            markup.diagrams.last_mut().filter(|it| it.block.contains(&range.start))
+                        {
+                            // The parser's copy may differ; it supplies only the spaces of a split tab.
+                            diagram.source +=
+                                if range.is_empty() { &shown } else { &text[range.clone()] };
                         }
                         code.range =
                             if code.range.is_empty() { range.start } else { code.range.start }
@@ -274,6 +284,7 @@ impl Markup {
         let CodeBlockKind::Fenced(language) = kind else {
             return self.code.push(Code { range: 0..0, language: String::new() });
         };
+        let is_diagram = is_mermaid(&language);
         self.code.push(Code { range: 0..0, language: language.into_string() });
         let block = text[range.clone()].trim_end();
         let sign = if block.starts_with('~') { '~' } else { '`' };
@@ -287,6 +298,11 @@ impl Markup {
                 range.start + before_closer.len()..range.start + block.len(),
                 Swap::Text("╰─".into()),
             );
+            // A fence within it could open or close a secret span.
+            if is_diagram && !before_closer[opener..].contains("```") {
+                let block = range.start..range.start + block.len();
+                self.diagrams.push(Diagram { block, source: String::new() });
+            }
         }
     }
 

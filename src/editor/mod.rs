@@ -6,6 +6,7 @@
 mod aids;
 mod buffer;
 mod chunks;
+mod figure;
 pub mod find;
 mod guard;
 mod layout;
@@ -19,8 +20,9 @@ mod wrap;
 
 pub use aids::{Counts, Heading};
 pub use buffer::{Buffer, Patch};
+pub use figure::{Figure, is_mermaid};
 pub use layout::{Cell, Code, Plain, Row, Surroundings};
-pub use markup::Marks;
+pub use markup::{Marks, chinese_friendly};
 pub use view::{Editor, Frame};
 pub use wrap::wrap_text;
 

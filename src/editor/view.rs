@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::chunks::{Chunk, Chunks};
+use super::figure::Figure;
 use super::layout::{Cell, Layout, Row, Surroundings, width};
 use super::markup::{Marks, Markup};
 use super::wrap::wrap;
@@ -12,7 +13,7 @@ use super::{Buffer, motion};
 use crate::note::links::{self, Link};
 use crate::secret::Raw;
 
-/// A line of the note, or a piece of a very long one, or a whole covered span.
+/// A line of the note, or a piece of a very long one, or a whole covered span or diagram.
 struct Line {
     range: Range<usize>,
     next: Option<usize>,
@@ -31,7 +32,7 @@ impl Line {
             Some((index, width(&row.cells[..row.hang + cell])))
         });
         found.unwrap_or_else(|| {
-            let last = self.rows.iter().rposition(|row| row.picture.is_none()).unwrap_or(0);
+            let last = self.rows.iter().rposition(|row| !row.aside).unwrap_or(0);
             (last, width(&self.rows[last].cells))
         })
     }
@@ -79,6 +80,10 @@ impl Editor {
             parsed: Vec::new(),
             labels: None,
         }
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns
     }
 
     pub fn height(&self) -> usize {
@@ -155,10 +160,45 @@ impl Editor {
             next: next(&self.buffer.text, base + line.end),
             rows: Vec::new(),
         };
-        let rich = self.rich && !(self.focused && found.holds(self.buffer.cursor()));
+        let is_edited = |line: &Line| self.focused && line.holds(self.buffer.cursor());
+        let mut remark = Vec::new();
+        let diagrams = self.parsed[index].1.diagrams.iter();
+        if let Some(diagram) = diagrams
+            .filter(|_| self.rich)
+            .find(|it| it.block.start <= line.end && line.start < it.block.end)
+            && self.buffer.secret_at(base + diagram.block.start).is_none()
+        {
+            let first = motion::line_start(text, diagram.block.start);
+            let range = base + first..base + motion::line_end(text, diagram.block.end);
+            let mut whole =
+                Line { next: next(&self.buffer.text, range.end), range, rows: Vec::new() };
+            match around.diagram(&diagram.source, self.columns) {
+                Some(figure @ Figure::Drawn { .. }) if !is_edited(&whole) => {
+                    whole.rows = figure.rows(whole.range.start, self.columns);
+                    // The cursor enters at the fence that it comes to first.
+                    let half = whole.rows.len().div_ceil(2);
+                    for (at, row) in whole.rows.iter_mut().enumerate() {
+                        row.end = if at < half { whole.range.start } else { whole.range.end };
+                        row.cells.iter_mut().for_each(|cell| cell.at = row.end);
+                        row.aside = false;
+                    }
+                    if !whole.rows.is_empty() {
+                        return whole;
+                    }
+                }
+                Some(figure @ Figure::Remark { line: number, .. })
+                    if text[first..line.start].matches('\n').count() == number + 1 =>
+                {
+                    remark = figure.rows(found.range.end, self.columns);
+                }
+                _ => {}
+            }
+        }
+        let rich = self.rich && !is_edited(&found);
         let layout =
             Layout { text, base, markup: &self.parsed[index].1, columns: self.columns, around };
         found.rows = layout.rows(line, rich, self.rich);
+        found.rows.append(&mut remark);
         if self.buffer.secret_at(found.range.start).is_some() {
             found
                 .rows
@@ -227,9 +267,9 @@ impl Editor {
         let column = self.goal.filter(|&(_, at)| at == cursor).map_or(column, |(column, _)| column);
         let start = line.range.start;
         let (mut line, mut row, mut reached) = self.step(line, row, rows, around);
-        // A picture, and the further rows of a cover, hold no place for the cursor.
+        // A picture, a remark and the further rows of a cover hold no place for the cursor.
         while reached
-            && (line.rows[row].picture.is_some()
+            && (line.rows[row].aside
                 || line.range.start == start && self.buffer.covered_at(start).is_some())
         {
             (line, row, reached) = self.step(line, row, rows.signum(), around);

@@ -5,4 +5,5 @@ pub mod dropped;
 pub mod html;
 pub mod picture;
 pub mod shrink;
+pub mod vector;
 pub mod viewer;

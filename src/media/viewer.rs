@@ -43,7 +43,7 @@ pub fn open_picture(picture: &Picture, copies: &Path) -> Result<()> {
     launch(path.as_os_str())
 }
 
-fn launch(target: &OsStr) -> Result<()> {
+pub fn launch(target: &OsStr) -> Result<()> {
     let failed = |cause: &dyn std::fmt::Display| error!(Opener, program = OPENER, cause = cause);
     let mut command = Command::new(OPENER);
     command.arg(target).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

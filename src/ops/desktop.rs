@@ -28,8 +28,11 @@ impl Notebook {
         Ok(markdown.or(content.text).map_or(Clip::Empty, Clip::Text))
     }
 
-    /// Shows an attached image. The stored file is base64, so the viewer gets a decoded copy.
+    /// Shows an attached file. An image is stored as base64, so the viewer gets a decoded copy.
     pub fn open_image(&self, address: &str) -> Result<()> {
+        if super::visual::is_artifact(address) {
+            return self.open_artifact(address);
+        }
         let copies = self.places.cache.join(&self.key).join("viewed");
         viewer::open_picture(&self.picture(address)?, &copies)
     }

@@ -1,11 +1,12 @@
-//! What an editor shows from outside its note: the titles behind links, and pictures.
+//! What an editor shows from outside its note: the titles behind links, pictures and diagrams.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::pictures::Pictures;
-use crate::editor::Surroundings;
+use super::visual::Drawings;
+use crate::editor::{Figure, Surroundings};
 use crate::ops::{Catalog, resolve_links};
 use crate::t;
 
@@ -14,12 +15,14 @@ pub struct Around {
     /// Finding a link's note means a pass over the catalog, so the answers are kept.
     titles: RefCell<HashMap<String, Option<String>>>,
     pub pictures: Pictures,
+    pub drawings: Drawings,
     reveal_key: String,
 }
 
 impl Around {
     pub fn new(catalog: Arc<Catalog>, pictures: Pictures, reveal_key: String) -> Self {
-        Self { catalog, titles: RefCell::default(), pictures, reveal_key }
+        let drawings = Drawings::new(pictures.waker());
+        Self { catalog, titles: RefCell::default(), pictures, drawings, reveal_key }
     }
 
     pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
@@ -57,6 +60,15 @@ impl Surroundings for Around {
 
     fn picture_rows(&self, address: &str, columns: usize) -> usize {
         self.pictures.rows(address, columns)
+    }
+
+    fn diagram(&self, source: &str, columns: usize) -> Option<Figure> {
+        self.drawings.figure(source, columns)
+    }
+
+    fn picture_as_text(&self, address: &str, columns: usize) -> Option<Figure> {
+        let figure = self.diagram(&self.pictures.mermaid(address)?, columns);
+        figure.filter(|figure| matches!(figure, Figure::Drawn { .. }))
     }
 
     fn cover(&self, lines: usize) -> String {

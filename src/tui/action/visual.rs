@@ -3,6 +3,9 @@
 use super::Action;
 
 actions! {
-    commands: ;
+    commands:
+    ViewDiagram "view-diagram", RepairDiagrams "repair-diagrams", MakeDiagram "make-diagram",
+    MapLinks "map-links", RenderDiagrams "render-diagrams", Present "present",
+    ExportSlides "export-slides", DiagramStatus "diagram-status";
     motions: ;
 }

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 
 use super::list::kind_mark;
 use super::{Canvas, take_rows};
-use crate::editor::{Frame, wrap_text};
+use crate::editor::{Buffer, Frame, wrap_text};
 use crate::i18n::label;
 use crate::note::{Document, Key, Role};
 use crate::secret::{Masked, scrub};
@@ -214,12 +214,23 @@ fn body(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
     editor.resize(area.width.into(), area.height.into());
     if app.rich {
         app.around.learn(&editor.links_in_sight());
+        app.around.drawings.learn_key(|| app.keymap.key(keymap::EDITOR, Action::ViewDiagram));
     }
     let frame = editor.frame(&app.around);
     let Some(open) = &app.open else { return };
     let selection = open.vim.selection(&open.editor.buffer).or(open.editor.buffer.selection());
     canvas.frame(area, &frame, selection, &highlights(canvas, &frame, open, app));
     canvas.target(area, Target::Editor);
+    draw_pictures(canvas, area, &frame, app);
+    if open.editor.buffer.end() == 0 {
+        canvas.text(area, &t!("placeholder-body"), canvas.theme.muted);
+    }
+    if let Some((column, row)) = frame.cursor.filter(|_| focused) {
+        canvas.place_cursor(area, column, row);
+    }
+}
+
+pub fn draw_pictures(canvas: &mut Canvas<'_>, area: Rect, frame: &Frame, app: &App) {
     for (y, row) in (area.y..area.bottom()).zip(&frame.rows) {
         if let Some((address, slice)) = &row.picture {
             app.around.pictures.draw(
@@ -231,22 +242,15 @@ fn body(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
             );
         }
     }
-    if open.editor.buffer.end() == 0 {
-        canvas.text(area, &t!("placeholder-body"), canvas.theme.muted);
-    }
-    if let Some((column, row)) = frame.cursor.filter(|_| focused) {
-        canvas.place_cursor(area, column, row);
-    }
 }
 
-/// Syntax colours, then the matches of find or search.
-fn highlights(
+pub fn syntax_colours(
     canvas: &Canvas<'_>,
     frame: &Frame,
-    open: &Open,
+    buffer: &Buffer,
     app: &App,
 ) -> Vec<(Range<usize>, Style)> {
-    let (buffer, mut styles) = (&open.editor.buffer, Vec::new());
+    let mut styles = Vec::new();
     let mut blocks: Vec<_> = frame.rows.iter().filter_map(|row| row.code.as_ref()).collect();
     blocks.dedup();
     for code in blocks
@@ -259,6 +263,18 @@ fn highlights(
             (start + range.start..start + range.end, canvas.theme.token(*token))
         }));
     }
+    styles
+}
+
+/// Syntax colours, then the matches of find or search.
+fn highlights(
+    canvas: &Canvas<'_>,
+    frame: &Frame,
+    open: &Open,
+    app: &App,
+) -> Vec<(Range<usize>, Style)> {
+    let buffer = &open.editor.buffer;
+    let mut styles = syntax_colours(canvas, frame, buffer, app);
     let finding = app.overlays.last().is_some_and(|overlay| overlay.docked_rows() > 0);
     let matches: Vec<_> = match (&app.finder, app.search.as_ref().and_then(|search| search.shown()))
     {

@@ -30,6 +30,8 @@ enum Source {
     Failed(Instant),
     /// Outlives the rendering, so that text does not jump when a picture is rendered again.
     Measured(Size),
+    /// A diagram's preview, whose labels would be lost in half-blocks: the same as Mermaid.
+    Text(Arc<str>),
 }
 
 struct Request {
@@ -105,15 +107,27 @@ impl Pictures {
         }
     }
 
+    pub fn waker(&self) -> Arc<dyn Fn() + Send + Sync> {
+        self.wake.clone()
+    }
+
+    /// The diagram to draw in a picture's place, once [`Pictures::rows`] has had it read.
+    pub fn mermaid(&self, address: &str) -> Option<Arc<str>> {
+        match lock(&self.state).sources.get(address)? {
+            Source::Text(source) => Some(source.clone()),
+            _ => None,
+        }
+    }
+
     /// Never waits: 0 until the image is decoded, and for anything but an attached image.
     pub fn rows(&self, address: &str, columns: usize) -> usize {
-        if columns == 0 || self.protocol.is_none() || !ops::is_asset_address(address) {
+        if columns == 0 || self.protocol.is_none() || !ops::visual::is_picture(address) {
             return 0;
         }
         let mut state = lock(&self.state);
         match state.sources.get(address) {
             Some(&Source::Measured(size)) => return Fit::new(size, columns, cell_size()).rows(),
-            Some(Source::Loading) => {}
+            Some(Source::Loading | Source::Text(_)) => {}
             Some(Source::Failed(at)) if at.elapsed() < RETRY_AFTER => {}
             Some(Source::Failed(_)) | None => {
                 state.sources.insert(address.to_owned(), Source::Loading);
@@ -191,7 +205,14 @@ fn render_next(notes: &Notebook, protocol: Protocol, shared: &Mutex<State>) -> b
     let Some(Request { address, columns, cell }) = state.waiting.pop() else { return false };
     state.busy = Some((address.clone(), columns));
     drop(state);
-    let made = notes.asset_pixels(&address).ok().and_then(|pixels| {
+    let coarse = matches!(protocol, Protocol::Blocks { .. });
+    if let Some(source) = coarse.then(|| notes.preview_mermaid(&address)).flatten() {
+        let mut state = lock(shared);
+        state.busy = None;
+        state.sources.insert(address, Source::Text(source.into()));
+        return true;
+    }
+    let made = notes.picture_pixels(&address).ok().and_then(|pixels| {
         let size = Size { width: pixels.width(), height: pixels.height() };
         Some((size, Rendered::new(&pixels, Fit::new(size, columns, cell), protocol)?))
     });
