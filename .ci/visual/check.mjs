@@ -1,0 +1,99 @@
+// Has other people's code read a file of ours, and prints what it saw as JSON.
+//
+//   check.mjs mermaid FILE…        Mermaid's parser
+//   check.mjs drawio FILE          mxGraph, which draw.io is built on, in Chromium
+//   check.mjs page FILE [SLIDE…]   Chromium, from disk
+//
+// $CHROMIUM is the browser. Every request that is not for a file is refused and listed.
+/* global document, window */
+import { readFileSync } from 'node:fs'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { chromium } from 'playwright-chromium'
+
+/** @typedef {import('playwright-chromium').Page} Page */
+
+/**
+ * @param {string[]} files
+ * @returns {Promise<boolean[]>} whether each parses
+ */
+async function parseMermaid(files) {
+  const script = fileURLToPath(import.meta.resolve('mermaid/dist/mermaid.min.js'))
+  const { seen } = await inBrowser(async (page) => {
+    await page.addScriptTag({ path: script })
+    return page.evaluate(async (sources) => {
+      const { mermaid } = /** @type {any} */ (window)
+      const parsed = []
+      for (const source of sources) {
+        parsed.push(Boolean(await mermaid.parse(source, { suppressErrors: true })))
+      }
+      return parsed
+    }, files.map((file) => readFileSync(file, 'utf8')))
+  })
+  return seen
+}
+
+/**
+ * @param {Page} page
+ * @param {string} file
+ * @returns {Promise<object>} the labels that were drawn, and how many edges join two nodes
+ */
+async function drawBoard(page, file) {
+  await page.evaluate(() => Object.assign(window, { mxLoadResources: false, mxLoadStylesheets: false }))
+  await page.addScriptTag({ path: fileURLToPath(import.meta.resolve('mxgraph/javascript/mxClient.js')) })
+  return page.evaluate((xml) => {
+    const { mxCodec, mxGraph, mxUtils } = /** @type {any} */ (window)
+    const [parsed, graph] = [mxUtils.parseXml(xml), new mxGraph(document.body)]
+    new mxCodec(parsed).decode(parsed.querySelector('mxGraphModel'), graph.getModel())
+    /** @type {{ source: unknown, target: unknown }[]} */
+    const edges = graph.getChildEdges(graph.getDefaultParent())
+    return {
+      labels: [...document.querySelectorAll('text')].map((text) => text.textContent),
+      edges: edges.filter((edge) => edge.source && edge.target).length,
+    }
+  }, readFileSync(file, 'utf8'))
+}
+
+/**
+ * @param {Page} page
+ * @param {string} file
+ * @param {string[]} slides
+ * @returns {Promise<string>} the text of the page, or of those slides
+ */
+async function readPage(page, file, slides) {
+  await page.goto(pathToFileURL(file).href)
+  let text = slides.length > 0 ? '' : await page.innerText('body')
+  for (const slide of slides) {
+    await page.goto(`${pathToFileURL(file).href}#/${slide}`)
+    text += await page.locator(`#slideshow .slidev-page-${slide} .slidev-layout`).innerText()
+  }
+  return text
+}
+
+/**
+ * @template T
+ * @param {(page: Page) => Promise<T>} look
+ * @returns {Promise<{ seen: T, title: string, requests: string[] }>}
+ */
+async function inBrowser(look) {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM })
+  try {
+    const page = await browser.newPage()
+    /** @type {string[]} */
+    const requests = []
+    page.setDefaultTimeout(120_000)
+    await page.route(/^https?:/, (route) => {
+      requests.push(route.request().url())
+      return route.abort()
+    })
+    return { seen: await look(page), title: await page.title(), requests }
+  } finally {
+    await browser.close()
+  }
+}
+
+const [kind, file, ...rest] = process.argv.slice(2)
+const result =
+  kind === 'mermaid'
+    ? await parseMermaid([file, ...rest])
+    : await inBrowser(async (page) => (kind === 'drawio' ? drawBoard(page, file) : readPage(page, file, rest)))
+console.log(JSON.stringify(result))

@@ -1,0 +1,11 @@
+//! Diagrams and slides. What needs TeX, Slidev and the like is in `drawn`, for `.ci/extended`.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod formats;
+mod mermaid;
+mod programs;
+mod screen;
+mod slides;
+mod world;
