@@ -3,6 +3,10 @@
 //! A line merge would call two edits of one paragraph, or of neighbouring lines, a conflict.
 //! Here only edits of the same words are.
 
+pub mod files;
+pub mod json;
+pub mod keys;
+
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -28,13 +32,7 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
         return Merged { text: if mine == base { theirs } else { mine }.into(), conflict: false };
     }
     let end = text::line_end(if mine.contains('\n') { mine } else { theirs });
-    let closed = |text: &str| {
-        if text.is_empty() || text.ends_with('\n') {
-            text.to_owned()
-        } else {
-            format!("{text}{end}")
-        }
-    };
+    let closed = |text: &str| closed(text, end);
     let theirs_closed =
         unglued(Raw::new(base), Raw::new(theirs)).map_or_else(|| closed(theirs), Raw::into_exposed);
     let mut conflict = false;
@@ -51,7 +49,7 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
             combine([base, mine, theirs], |text| text.split_word_bounds().collect(), |_| None)
                 .or_else(|| {
                     conflict = true;
-                    Some(format!("{MINE}{end}{mine}{BETWEEN}{end}{theirs}{THEIRS}{end}"))
+                    Some(marked(mine, theirs, end))
                 })
         })
         .unwrap_or_default();
@@ -59,6 +57,16 @@ pub fn merge(base: Raw<&str>, mine: Raw<&str>, theirs: Raw<&str>) -> Merged {
         merged.truncate(merged.len() - end.len());
     }
     Merged { text: merged.into(), conflict }
+}
+
+fn closed(text: &str, end: &str) -> String {
+    if text.is_empty() || text.ends_with('\n') { text.to_owned() } else { format!("{text}{end}") }
+}
+
+/// Two versions of one place, between markers.
+fn marked(mine: &str, theirs: &str, end: &str) -> String {
+    let [mine, theirs] = [mine, theirs].map(|side| closed(side, end));
+    format!("{MINE}{end}{mine}{BETWEEN}{end}{theirs}{THEIRS}{end}")
 }
 
 /// If `now` is `before` with lines glued onto its unfinished last line, as `>>` does, the text
@@ -227,6 +235,11 @@ pub fn first_conflict(text: Raw<&str>) -> Option<Conflict> {
 }
 
 impl Conflict {
+    /// The text with nothing in this conflict's place.
+    pub fn remove(&self, text: Raw<&str>) -> Raw {
+        [&text.expose()[..self.range.start], &text.expose()[self.range.end..]].concat().into()
+    }
+
     /// The text without this conflict's markers, and without the side that is not kept.
     pub fn resolve(&self, text: Raw<&str>, keep: Keep) -> Raw {
         let text = text.expose();

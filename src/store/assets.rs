@@ -12,6 +12,7 @@ use percent_encoding::{percent_decode, percent_decode_str};
 use super::{Lock, Store, atomic, os, parallel};
 use crate::error;
 use crate::error::{At, Error, Result};
+use crate::secret::Raw;
 
 /// The most that the plugin accepts, before encoding.
 pub const MAX_ASSET_BYTES: usize = 5 << 20;
@@ -28,23 +29,41 @@ pub struct Asset {
 
 /// The asset that a link's address names. It is always a plain file name.
 pub fn name_in(address: &str) -> Option<String> {
+    file_in(address).filter(|name| is_asset_name(name))
+}
+
+/// [`name_in`] for a file of any type.
+pub fn file_in(address: &str) -> Option<String> {
     let name = address.strip_prefix("./").unwrap_or(address).strip_prefix(LINK_PREFIX)?;
     let name = percent_decode_str(name).decode_utf8().ok()?;
-    is_asset_name(&name).then(|| name.into_owned())
+    is_file_name(&name).then(|| name.into_owned())
 }
 
 pub fn address_of(name: &str) -> String {
     format!("{LINK_PREFIX}{name}")
 }
 
-fn is_asset_name(name: &str) -> bool {
-    let known = |(_, end): (_, &str)| EXTENSIONS.iter().any(|e| e.eq_ignore_ascii_case(end));
-    !name.starts_with('.')
-        && !name.contains(['/', '\\', '\0'])
-        && name.rsplit_once('.').is_some_and(known)
+/// Whether this can be the name of a file in `assets/`, and nothing else.
+pub fn is_file_name(name: &str) -> bool {
+    (1..=255).contains(&name.len()) && !name.starts_with('.') && !name.contains(['/', '\\', '\0'])
 }
 
-fn safe_stem(original: &str) -> String {
+fn is_asset_name(name: &str) -> bool {
+    is_file_name(name) && is_encoded(name)
+}
+
+/// Whether the file of this name is an image in base64. Any other holds its own bytes.
+pub fn is_encoded(name: &str) -> bool {
+    let known = |(_, end): (_, &str)| EXTENSIONS.iter().any(|e| e.eq_ignore_ascii_case(end));
+    name.rsplit_once('.').is_some_and(known)
+}
+
+/// A file's own bytes as they are stored under this name.
+pub fn stored_form(name: &str, bytes: Vec<u8>) -> Vec<u8> {
+    if is_encoded(name) { BASE64_STANDARD.encode(bytes).into_bytes() } else { bytes }
+}
+
+pub fn safe_stem(original: &str) -> String {
     let mut stem = String::new();
     for c in original.chars() {
         let kept = c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '\u{4e00}'..='\u{9fa5}');
@@ -102,8 +121,13 @@ impl Store {
 
     /// Every image, by name and so oldest first.
     pub fn assets(&self) -> Result<Vec<Asset>> {
+        Ok(self.asset_files()?.into_iter().filter(|asset| is_encoded(&asset.name)).collect())
+    }
+
+    /// Every file in `assets/`, by name.
+    pub fn asset_files(&self) -> Result<Vec<Asset>> {
         let asset = |entry: fs::DirEntry| {
-            let name = entry.file_name().into_string().ok().filter(|name| is_asset_name(name))?;
+            let name = entry.file_name().into_string().ok().filter(|name| is_file_name(name))?;
             let about = entry.path().metadata().ok().filter(|it| it.is_file() && it.len() > 0)?;
             Some(Asset { name, bytes: about.len(), modified: about.modified().ok()? })
         };
@@ -132,6 +156,9 @@ impl Store {
         for dir in [spare_drafts, &self.state(""), &self.root.join(".history")] {
             files_under(dir, &mut files)?;
         }
+        // What sync remembers names every file that it has ever seen.
+        let sync = self.state("sync");
+        files.retain(|path| !path.starts_with(&sync));
         let is_note = |path: &PathBuf| path.extension().is_some_and(|e| e == "md" || e == "bak");
         files.extend(entries(&self.root)?.iter().map(fs::DirEntry::path).filter(is_note));
 
@@ -168,15 +195,25 @@ fn read_if_file(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// Finds names after `assets/`, whatever stands around them.
-struct Names<'a> {
+pub struct Names<'a> {
     all: HashSet<&'a str>,
     lengths: BTreeSet<usize>,
 }
 
 impl<'a> Names<'a> {
     fn of(assets: &'a [Asset]) -> Self {
-        let names = assets.iter().map(|asset| &*asset.name);
+        Self::new(assets.iter().map(|asset| &*asset.name))
+    }
+
+    pub fn new(names: impl Iterator<Item = &'a str> + Clone) -> Self {
         Self { lengths: names.clone().map(str::len).collect(), all: names.collect() }
+    }
+
+    /// The files that a note refers to.
+    pub fn in_text(&self, text: Raw<&str>) -> Vec<&'a str> {
+        let bytes = text.expose().as_bytes();
+        let links = memchr::memmem::find_iter(bytes, LINK_PREFIX);
+        links.flat_map(|at| self.spelled_at(&bytes[at + LINK_PREFIX.len()..])).collect()
     }
 
     fn linked_from(&self, mut bytes: Vec<u8>) -> Vec<&'a str> {
@@ -186,7 +223,7 @@ impl<'a> Names<'a> {
         links.flat_map(|at| self.starting(&bytes[at + LINK_PREFIX.len()..])).collect()
     }
 
-    fn starting(&self, text: &[u8]) -> Vec<&'a str> {
+    fn spelled_at(&self, text: &[u8]) -> Vec<&'a str> {
         let longest = self.lengths.last().copied().unwrap_or_default();
         let decoded: Vec<u8> = percent_decode(text).take(longest).collect();
         let mut found = Vec::new();
@@ -194,6 +231,11 @@ impl<'a> Names<'a> {
             let name = |&length: &usize| self.all.get(str::from_utf8(text.get(..length)?).ok()?);
             found.extend(self.lengths.iter().filter_map(name));
         }
+        found
+    }
+
+    fn starting(&self, text: &[u8]) -> Vec<&'a str> {
+        let mut found = self.spelled_at(text);
         if found.is_empty() {
             // In a file saved as GBK or UTF-16 only the ASCII start of a name can be recognised.
             let starts_alike = |name: &&&str| {

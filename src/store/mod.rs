@@ -2,6 +2,7 @@
 
 pub mod assets;
 pub mod atomic;
+pub mod backups;
 pub mod bulk;
 pub mod drafts;
 pub mod json;

@@ -42,6 +42,11 @@ impl Notebook {
         Ok(())
     }
 
+    /// Has the caches forget what a write replaced, before the command ends.
+    pub(super) fn mark_outdated(&self) {
+        *self.outdated.lock().unwrap_or_else(PoisonError::into_inner) = Some(true);
+    }
+
     fn put_batch(&self, lock: &Lock, batch: &[FileChange], beside_plugin: bool) -> Result<()> {
         let notes: Vec<_> = batch.iter().map(|it| (&it.after, it.before.is_none())).collect();
         let mut outcome = Ok(());
@@ -63,7 +68,7 @@ impl Notebook {
             }
             self.end_sitting(after.name());
             self.forget_if_secret(after);
-            *self.outdated.lock().unwrap_or_else(PoisonError::into_inner) = Some(true);
+            self.mark_outdated();
             if beside_plugin {
                 let _ = ours::record(&self.store, lock, before, after, false);
             } else {
