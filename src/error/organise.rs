@@ -5,4 +5,13 @@ kinds! {
     FolderExists "folder-exists",
     FolderCycle "folder-cycle",
     FoldersMoved "folders-moved",
+    FolderAmbiguous "folder-ambiguous",
+    NoTag "no-tag",
+    NotTrashed "not-trashed",
+    NotConfirmed "not-confirmed",
+    MergeTooFew "merge-too-few",
+    MergeTwice "merge-twice",
+    MergeSystem "merge-system",
+    NoMerge "no-merge",
+    BoardFileExists "board-file-exists",
 }

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod ours;
 pub mod plans;
+pub mod scrub;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -55,6 +55,11 @@ pub struct Undo {
 }
 
 impl Undo {
+    /// The note that it is for.
+    pub fn name(&self) -> &str {
+        self.after.name()
+    }
+
     /// For a change to the body too. Other undos hold only headers.
     pub(super) fn of_edit(before: Document, after: Document) -> Self {
         Self { before, after, when: None }

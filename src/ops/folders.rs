@@ -77,11 +77,21 @@ impl Notebook {
 
     /// [`Notebook::stage_folders`] for one path that the user typed, which must fit the limit.
     pub(super) fn stage_folder(&self, entries: &mut Vec<Value>, path: &str) -> Result<FolderRow> {
-        let names = path.split('/').map(str::trim).filter(|name| !name.is_empty());
-        let names: Vec<String> = names.map(str::to_owned).collect();
-        if names.iter().any(|name| name.contains(char::is_control)) {
+        self.stage_folder_under(entries, Vec::new(), path)
+    }
+
+    /// `names` lead to the folder that `path` starts from.
+    pub(super) fn stage_folder_under(
+        &self,
+        entries: &mut Vec<Value>,
+        mut names: Vec<String>,
+        path: &str,
+    ) -> Result<FolderRow> {
+        let typed = path.split('/').map(str::trim).filter(|name| !name.is_empty());
+        if typed.clone().next().is_none() || path.trim().contains(char::is_control) {
             return Err(error!(BadFolderName));
         }
+        names.extend(typed.map(str::to_owned));
         if let Some(most) =
             self.store.settings()?.max_folder_depth().filter(|&most| names.len() > most)
         {

@@ -7,6 +7,7 @@ use ratatui::layout::{Position, Rect};
 
 use super::action::{Action, Input};
 use super::app::{App, Focus};
+use super::organise::Landing;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const WHEEL_ROWS: isize = 3;
@@ -31,6 +32,10 @@ pub struct Pointer {
     pub targets: Vec<(Rect, Target)>,
     pressed: Option<(Rect, Target)>,
     last_click: Option<(Position, Instant)>,
+    /// The row that is held is to open or fold when it is let go, unless it is dragged first.
+    opens: bool,
+    /// The row that a dragged one is over, and what letting go would do.
+    pub dragging: Option<(Option<usize>, Landing)>,
 }
 
 impl App {
@@ -47,8 +52,22 @@ impl App {
                 let last = self.pointer.last_click.replace((at, Instant::now()));
                 let double =
                     last.is_some_and(|(place, when)| place == at && when.elapsed() < DOUBLE_CLICK);
-                self.pointer.pressed = under;
+                // A row of a popup that closes must not drag the row of the tree behind it.
+                let in_popup =
+                    !self.overlays.is_empty() && matches!(under, Some((_, Target::Row(_))));
+                self.pointer.pressed = under.filter(|_| !in_popup);
+                (self.pointer.opens, self.pointer.dragging) = (false, None);
                 self.click(under, at, double, mouse.modifiers);
+            }
+            (MouseEventKind::Down(MouseButton::Right), _) if self.overlays.is_empty() => {
+                if let Some((_, Target::Row(row))) = under {
+                    self.select_row(row);
+                    self.perform(Action::Menu);
+                }
+            }
+            (MouseEventKind::Drag(MouseButton::Left), Some((held, Target::Row(_)))) => {
+                self.pointer.opens &= held.contains(at);
+                self.drag_row(under, at);
             }
             (MouseEventKind::Drag(MouseButton::Left), Some((_, Target::Overlay))) => {
                 self.overlays.last_mut().into_iter().for_each(|it| _ = it.point(at, true))
@@ -71,8 +90,45 @@ impl App {
                 if let (Some((_, Target::Divider)), Some(width)) = (pressed, self.tree_width) {
                     self.remember("tree-width", i64::from(width));
                 }
+                let (opens, dragging) =
+                    (std::mem::take(&mut self.pointer.opens), self.pointer.dragging.take());
+                match dragging {
+                    _ if !self.overlays.is_empty() => {}
+                    Some((_, landing)) => self.land(landing),
+                    None if opens => self.input(Input::Action(Action::Confirm)),
+                    None => {}
+                }
             }
             _ => {}
+        }
+    }
+
+    /// Returns whether it was selected already.
+    fn select_row(&mut self, row: usize) -> bool {
+        self.focus_list();
+        let before = match (&self.organise.board, &self.search) {
+            (Some(board), _) => board.selected,
+            (_, Some(search)) => search.selected,
+            _ => self.tree.selected,
+        };
+        self.move_in_list(row as isize - before as isize);
+        row == before
+    }
+
+    fn drag_row(&mut self, under: Option<(Rect, Target)>, at: Position) {
+        let in_tree =
+            self.search.is_none() && self.organise.board.is_none() && self.overlays.is_empty();
+        let row = match under.filter(|_| in_tree) {
+            Some((_, Target::Row(row))) => Some(Some(row)),
+            Some((_, Target::List)) => Some(None),
+            _ => None,
+        };
+        (self.pointer.dragging, self.notices.toast) = (None, None);
+        if let Some((row, (landing, words))) =
+            row.and_then(|row| Some((row, self.landing(row, at.x)?)))
+        {
+            self.pointer.dragging = Some((row, landing));
+            self.say(words);
         }
     }
 
@@ -83,7 +139,8 @@ impl App {
             open.editor.scroll(rows, &self.around);
         } else if let Some((_, Target::List | Target::Row(_))) = under {
             self.focus_list();
-            self.move_in_list(rows);
+            let on_board = self.organise.board.as_ref().map(|board| board.columns() as isize);
+            self.move_in_list(on_board.map_or(rows, |columns| rows.signum() * columns));
         }
     }
 
@@ -106,12 +163,13 @@ impl App {
             }
             (None, Some(_)) => self.input(Input::Action(Action::Back)),
             (Some((_, Target::Row(row))), None) => {
-                self.focus_list();
-                let before =
-                    self.search.as_ref().map_or(self.tree.selected, |search| search.selected);
-                self.move_in_list(row as isize - before as isize);
-                if row == before || self.search.is_none() && self.tree.selected_entry().is_none() {
-                    self.input(Input::Action(Action::Confirm));
+                let again = self.select_row(row);
+                if held.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) {
+                    self.toggle_tick();
+                } else if held.contains(KeyModifiers::SHIFT) {
+                    self.tick_range();
+                } else {
+                    self.pointer.opens = again || self.selected_group().is_some();
                 }
             }
             (Some((_, Target::Chip(at))), None) => self.remove_chip(at),

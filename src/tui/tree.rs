@@ -68,6 +68,10 @@ pub struct Tree {
     pub expected: usize,
     /// The names of the notes that the next action is for.
     pub ticked: HashSet<String>,
+    /// The trash view: the tree has only that group.
+    pub only_trash: bool,
+    /// Goes up whenever the rows are made anew.
+    pub version: u64,
     narrow: Option<Narrow>,
     /// A note that was asked for, and is shown although the narrowing leaves it out.
     guest: Option<String>,
@@ -75,6 +79,8 @@ pub struct Tree {
     folded: HashMap<Key, bool>,
     /// What the user chose, which outlives the rows.
     chosen: Option<(Key, Option<String>)>,
+    /// The same, from before the trash view.
+    chosen_outside: Option<(Key, Option<String>)>,
 }
 
 impl Group {
@@ -101,6 +107,10 @@ impl Tree {
     }
 
     pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
+        if !self.ticked.is_empty() {
+            let names = catalog.notes().map(Entry::name);
+            self.ticked = names.filter_map(|name| self.ticked.take(name)).collect();
+        }
         self.catalog = catalog;
         self.rebuild();
     }
@@ -115,7 +125,43 @@ impl Tree {
 
     /// What to say in place of a tree that has been narrowed to nothing.
     pub fn nothing_left(&self) -> Option<Masked> {
-        self.narrow.as_ref().filter(|_| self.rows.is_empty()).map(|narrow| t!(narrow.if_empty))
+        let key = self.only_trash.then_some("trash-view-empty");
+        let key = key.or(self.narrow.as_ref().map(|narrow| narrow.if_empty));
+        key.filter(|_| self.rows.is_empty()).map(|key| t!(key))
+    }
+
+    /// Enters the trash view, or returns to where the user was.
+    pub fn view_trash(&mut self, on: bool) {
+        if on {
+            self.chosen_outside = self.chosen.take();
+        } else {
+            self.chosen = self.chosen_outside.take();
+        }
+        (self.only_trash, self.top) = (on, 0);
+        self.ticked.clear();
+        self.rebuild();
+    }
+
+    /// Whether a folder has a row, or would have if those above it were open.
+    pub fn has_folder(&self, place: usize) -> bool {
+        self.show_hidden || !self.folders.all()[place].concealed
+    }
+
+    pub fn show_folder(&mut self, id: &str) {
+        let above = self.folders.place_of(id).into_iter().flat_map(|at| self.folders.ancestry(at));
+        let above = above.skip(1).map(|at| Key::Folder(self.folders.all()[at].id.clone()));
+        self.show_group(Key::Folder(id.to_owned()), above.collect());
+    }
+
+    pub fn show_tag(&mut self, tag: &str) {
+        let above = tags::above(tag).map(|outer| Key::Tag(outer.to_owned()));
+        self.show_group(Key::Tag(tag.to_owned()), above.chain([Key::Tags]).collect());
+    }
+
+    fn show_group(&mut self, key: Key, above: Vec<Key>) {
+        self.folded.extend(above.into_iter().map(|key| (key, true)));
+        (self.chosen, self.only_trash) = (Some((key, None)), false);
+        self.rebuild();
     }
 
     fn sight(&self) -> Sight {
@@ -175,11 +221,14 @@ impl Tree {
         self.count = unfiled.len() + filed.iter().map(Vec::len).sum::<usize>();
         let offset = self.selected.saturating_sub(self.top);
         (self.groups, self.rows) = (Vec::new(), Vec::new());
-        self.add_unless_empty(Key::Problems, t!("tree-problems"), problems);
-        self.add_unless_empty(Key::Pinned, t!("tree-pinned"), pinned);
-        self.add_nested(sight.folder_nodes(filed), None);
-        self.add_unless_empty(Key::Unfiled, t!("tree-unfiled"), unfiled);
-        if !tagged.is_empty() {
+        self.version += 1;
+        if !self.only_trash {
+            self.add_unless_empty(Key::Problems, t!("tree-problems"), problems);
+            self.add_unless_empty(Key::Pinned, t!("tree-pinned"), pinned);
+            self.add_nested(sight.folder_nodes(filed), None);
+            self.add_unless_empty(Key::Unfiled, t!("tree-unfiled"), unfiled);
+        }
+        if !self.only_trash && !tagged.is_empty() {
             let count = if tags_open { tagged.count() } else { 0 };
             if let Some(tags) = self.add_group(Key::Tags, t!("tree-tags"), count, None) {
                 self.add_nested(tagged.nodes(), Some(tags));
@@ -219,13 +268,14 @@ impl Tree {
     }
 
     fn is_open(&self, key: &Key) -> bool {
-        self.folded.get(key).copied().unwrap_or(match key {
-            Key::Folder(_) | Key::Tags => {
-                self.expected.max(self.catalog.entries().len()) <= FEW_NOTES
-            }
-            Key::Tag(_) | Key::Trash => false,
-            Key::Problems | Key::Pinned | Key::Unfiled => true,
-        })
+        self.only_trash
+            || self.folded.get(key).copied().unwrap_or(match key {
+                Key::Folder(_) | Key::Tags => {
+                    self.expected.max(self.catalog.entries().len()) <= FEW_NOTES
+                }
+                Key::Tag(_) | Key::Trash => false,
+                Key::Problems | Key::Pinned | Key::Unfiled => true,
+            })
     }
 
     /// Returns the group if it is open.
@@ -303,6 +353,7 @@ impl Tree {
                 keys = vec![if entry.is(Flag::Trashed) { Key::Trash } else { Key::Unfiled }];
             }
             self.chosen = Some((keys[0].clone(), Some(name.to_owned())));
+            self.only_trash &= entry.is(Flag::Trashed);
             self.guest = Some(name.to_owned());
             self.folded.extend(keys.into_iter().map(|key| (key, true)));
             self.rebuild();

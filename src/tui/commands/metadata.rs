@@ -75,8 +75,9 @@ impl App {
 
     /// Asks for a title and a kind. The note goes where the selection is.
     pub fn new_note(&mut self) {
-        let mut change = Change::default();
-        match self.tree.selected_group().map(|group| group.key.clone()) {
+        let in_tree = || (self.tree.selected_group().map(|it| it.key.clone()), Change::default());
+        let (group, mut change) = self.organise.board.as_ref().map_or_else(in_tree, |it| it.home());
+        match group {
             Some(tree::Key::Folder(id)) => change.folder = Some(id),
             Some(tree::Key::Tag(tag)) => change.tag = vec![tag],
             _ => {}
@@ -171,26 +172,38 @@ impl App {
     ) {
         let items = words.iter().map(|word| Item::new(*word, label(group, word))).collect();
         self.push(
-            Picker::new(action.label(), items, move |app, word| app.change(change(word)))
+            Picker::new(action.label(), items, move |app, word| app.change_chosen(change(word)))
                 .starting_at(current),
         );
     }
 
     pub fn choose_kind(&mut self, note: &Document) {
-        self.choose_word(Action::SetKind, "kind", &KINDS, &note.kind(), |kind| Change {
+        self.pick_kind(&note.kind());
+    }
+
+    pub fn pick_kind(&mut self, current: &str) {
+        self.choose_word(Action::SetKind, "kind", &KINDS, current, |kind| Change {
             kind: Some(kind),
             ..Change::default()
         });
     }
 
     pub fn choose_status(&mut self, note: &Document) {
-        self.choose_word(Action::SetStatus, "status", &STATUSES, &note.status(), |status| Change {
+        self.pick_status(&note.status());
+    }
+
+    pub fn pick_status(&mut self, current: &str) {
+        self.choose_word(Action::SetStatus, "status", &STATUSES, current, |status| Change {
             status: Some(status),
             ..Change::default()
         });
     }
 
     pub fn choose_folder(&mut self, note: &Document) {
+        self.pick_folder(&note.get(Key::Folder));
+    }
+
+    pub fn pick_folder(&mut self, current: &str) {
         let folders = &self.tree.folders;
         let in_sight = folders
             .all()
@@ -201,7 +214,7 @@ impl App {
             in_sight.map(|(place, folder)| Item::new(&folder.id, scrub(folders.path(place)))),
         );
         let file = |app: &mut App, id: String| {
-            app.change(Change { folder: Some(id), ..Change::default() })
+            app.change_chosen(Change { folder: Some(id), ..Change::default() })
         };
         let create = move |app: &mut App, path: String| {
             let created = app.notes.create_folder(&path);
@@ -210,41 +223,8 @@ impl App {
                 file(app, folder.id.to_string());
             }
         };
-        let picker = Picker::new(Action::SetFolder.label(), items.collect(), file)
-            .starting_at(&note.get(Key::Folder));
+        let picker =
+            Picker::new(Action::SetFolder.label(), items.collect(), file).starting_at(current);
         self.push(picker.or_create("create-folder", t!("placeholder-folder"), create));
-    }
-
-    pub fn edit_tags(&mut self, note: &Document) {
-        let old = note.tags();
-        let shown: String = old.iter().map(|tag| format!("{tag}, ")).collect();
-        let set = move |app: &mut App, typed: &str, _| {
-            // An old tag may hold a comma, and stays whole as long as it stands as it was.
-            let whole = |tag: &&String| tag.contains([',', '，']) && typed.contains(&**tag);
-            let rest =
-                old.iter().filter(whole).fold(typed.to_owned(), |rest, tag| rest.replace(tag, ""));
-            let parts = rest
-                .split([',', '，', '、'])
-                .flat_map(|part| part.split(" #"))
-                .map(|tag| tag.trim().to_owned());
-            let wanted: Vec<String> = parts
-                .filter(|tag| !tag.is_empty())
-                .chain(old.iter().filter(whole).cloned())
-                .collect();
-            let lacking = |these: &[String], those: &[String]| {
-                these.iter().filter(|tag| !those.contains(tag)).cloned().collect()
-            };
-            app.try_change(&Change {
-                tag: lacking(&wanted, &old),
-                untag: lacking(&old, &wanted),
-                ..Change::default()
-            })
-        };
-        self.push(Prompt::new(
-            Action::SetTags.label(),
-            t!("placeholder-tags"),
-            Raw::new(&shown),
-            set,
-        ));
     }
 }

@@ -16,6 +16,7 @@ impl App {
     pub fn pane_input(&mut self, input: Input) {
         let handled = match self.focus {
             Focus::List if self.search.is_some() => self.search_input(&input),
+            Focus::List if self.organise.board.is_some() => self.board_input(&input),
             Focus::List => self.tree_input(&input),
             Focus::Title(..) => self.title_input(&input),
             Focus::Chip(index) => self.chip_input(index, &input),
@@ -54,6 +55,7 @@ impl App {
 
     pub fn start_search(&mut self) {
         self.focus_list();
+        self.organise.board = None;
         let search = self.search.get_or_insert_with(Search::default);
         search.field.input(&Input::Action(Action::SelectAll));
         self.run_search(true);
@@ -91,6 +93,7 @@ impl App {
 
     pub fn move_in_list(&mut self, step: isize) {
         match &mut self.search {
+            _ if let Some(board) = &mut self.organise.board => board.step(step),
             Some(search) => {
                 let last =
                     search.shown().map_or(0, |results| results.found.hits.len().saturating_sub(1));
@@ -117,10 +120,16 @@ impl App {
         true
     }
 
-    /// Esc: out of the note, then out of the search.
+    /// Esc: out of the note, then the search, the ticks, the board and the trash view.
     pub fn back(&mut self) {
         if !matches!(self.focus, Focus::List) {
             self.focus_list();
+        } else if self.search.is_none() && !self.tree.ticked.is_empty() {
+            self.tree.ticked.clear();
+        } else if self.organise.board.is_some() {
+            self.close_board();
+        } else if self.search.is_none() && self.tree.only_trash {
+            self.toggle_trash_view();
         } else if self.search.take().is_some() {
             if let Some(open) = &self.open {
                 self.tree.show(open.name());
@@ -152,6 +161,7 @@ impl App {
     /// Opens whatever the left pane has selected. A hit opens at its match.
     pub fn preview(&mut self) {
         let name = match &self.search {
+            _ if let Some(board) = &self.organise.board => board.selected_name(),
             Some(search) if search.results.is_none() => return,
             Some(search) => search.selected_name(),
             None => self.tree.selected_entry().map(|entry| entry.name()),
@@ -211,6 +221,7 @@ impl App {
         self.search = None;
         self.load(name);
         self.tree.show(name);
+        self.organise.board.iter_mut().for_each(|board| board.show(name));
         if self.open.is_none() {
             self.focus = Focus::List;
         }

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::list::note_row;
+use super::list::{note_row, tick};
 use super::{Canvas, keep_in_view, take_rows};
 use crate::editor::wrap_text;
 use crate::ops::Found;
@@ -44,6 +44,7 @@ pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, app: &mut App, selected: St
                 if at == search.selected {
                     canvas.fill(Rect { height: rows.height.min(1), ..rows }, selected);
                 }
+                tick(canvas, rows, app.tree.ticked.contains(results.found.hits[at].entry.name()));
             }
             return;
         }

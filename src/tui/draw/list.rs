@@ -3,11 +3,13 @@
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
-use super::{Canvas, keep_in_view, take_rows};
+use super::{Canvas, keep_in_view, take_last_rows, take_rows};
 use crate::editor::wrap_text;
 use crate::ops::{Entry, Flag};
 use crate::query::Query;
+use crate::tui::action::Action;
 use crate::tui::app::{App, Focus};
+use crate::tui::keymap;
 use crate::tui::mouse::Target;
 use crate::tui::tree::{Key, Tree};
 use crate::{t, text};
@@ -25,14 +27,37 @@ pub fn kind_mark(kind: &str, status: &str) -> &'static str {
     }
 }
 
-pub fn draw(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
+pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, app: &mut App) {
+    ticks(canvas, &mut area, app);
     app.page = area.height.into();
     canvas.target(area, Target::List);
     let focused = matches!(app.focus, Focus::List);
     let selected = if focused { canvas.theme.selected } else { canvas.theme.selected_inactive };
     match app.search {
         Some(_) => super::hits::draw(canvas, area, app, selected),
-        None => tree(canvas, area, &mut app.tree, selected),
+        None => {
+            let over = app.pointer.dragging.as_ref().and_then(|(row, _)| *row);
+            tree(canvas, area, &mut app.tree, selected, over)
+        }
+    }
+}
+
+/// Ticked notes may be out of sight, so their number takes the last row.
+pub fn ticks(canvas: &mut Canvas<'_>, area: &mut Rect, app: &App) {
+    if let (count @ 1.., 3..) = (app.tree.ticked.len(), area.height) {
+        let row = take_last_rows(area, 1);
+        let words = format!(" ✓ {} ", t!("ticked-count", count = count));
+        let rest = canvas.button(row, &words, canvas.theme.found, Target::Action(Action::Menu));
+        let key = app.search.is_none().then(|| app.keymap.key(keymap::TREE, Action::Back));
+        let clear = format!(" {} {}", key.unwrap_or_default(), t!("hint-clear"));
+        canvas.button(rest, &clear, canvas.theme.muted, Target::Action(Action::Untick));
+    }
+}
+
+/// Marks a ticked note in the margin of its row.
+pub(super) fn tick(canvas: &mut Canvas<'_>, row: Rect, ticked: bool) {
+    if ticked {
+        canvas.text(row, "✓", canvas.theme.found);
     }
 }
 
@@ -42,7 +67,13 @@ pub fn advice(canvas: &mut Canvas<'_>, area: Rect, message: &str) {
     canvas.lines(inside, &wrap_text(message, inside.width.into()), canvas.theme.muted);
 }
 
-fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Style) {
+fn tree(
+    canvas: &mut Canvas<'_>,
+    mut area: Rect,
+    tree: &mut Tree,
+    selected: Style,
+    over: Option<usize>,
+) {
     let (theme, height) = (canvas.theme, usize::from(area.height));
     if let Some(message) = tree.nothing_left() {
         return advice(canvas, area, &message);
@@ -66,7 +97,12 @@ fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Styl
         if let Some(entry) = tree.entry(row) {
             note_row(canvas, rest, entry, None);
         } else {
+            let folder = match &group.key {
+                Key::Folder(id) => tree.folders.place_of(id).map(|at| &tree.folders.all()[at]),
+                _ => None,
+            };
             let style = match group.key {
+                _ if folder.is_some_and(|folder| folder.concealed) => theme.muted.italic(),
                 Key::Problems => theme.error,
                 Key::Tag(_) => theme.tag,
                 Key::Trash => theme.muted,
@@ -79,8 +115,28 @@ fn tree(canvas: &mut Canvas<'_>, mut area: Rect, tree: &mut Tree, selected: Styl
         canvas.target(line, Target::Row(at));
         if at == tree.selected {
             canvas.fill(line, selected);
+        } else if over == Some(at) {
+            canvas.fill(line, theme.accent.underlined());
         }
+        tick(canvas, line, tree.entry(row).is_some_and(|it| tree.ticked.contains(it.name())));
     }
+}
+
+/// Draws at the row's right end how a note reaches agents, and returns what is left.
+pub fn note_marks(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry) -> Rect {
+    let theme = canvas.theme;
+    let injected = if entry.reaches_agents() { theme.injected } else { theme.muted };
+    let marks = [
+        (Flag::Convention, "◆ ", injected),
+        (Flag::Reference, "◇ ", injected),
+        (Flag::Sensitive, "⊘ ", theme.sensitive),
+        (Flag::Awaited, "➤ ", theme.warning),
+        (Flag::Scheduled, "◷ ", theme.muted),
+    ];
+    marks
+        .iter()
+        .filter(|(flag, ..)| entry.is(*flag))
+        .fold(area, |rest, (_, mark, style)| canvas.text_right(rest, mark, *style))
 }
 
 pub(super) fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query: Option<&Query>) {
@@ -91,18 +147,10 @@ pub(super) fn note_row(canvas: &mut Canvas<'_>, area: Rect, entry: &Entry, query
         canvas.text(rest, &crate::i18n::label("reason", problem.kind.code()), theme.muted);
         return;
     }
-    let injected = if entry.reaches_agents() { theme.injected } else { theme.muted };
-    let marks = [
-        (Flag::Convention, "◆ ", injected),
-        (Flag::Reference, "◇ ", injected),
-        (Flag::Sensitive, "⊘ ", theme.sensitive),
-        (Flag::Awaited, "➤ ", theme.warning),
-        (Flag::Scheduled, "◷ ", theme.muted),
-    ];
-    let mut rest = marks
-        .iter()
-        .filter(|(flag, ..)| entry.is(*flag))
-        .fold(area, |rest, (_, mark, style)| canvas.text_right(rest, mark, *style));
+    let mut rest = note_marks(canvas, area, entry);
+    if entry.color() != crate::note::COLORS[0] {
+        rest = canvas.text_right(rest, "● ", theme.card(entry.color()));
+    }
     if entry.is(Flag::Copy) {
         rest = canvas.text_right(rest, &format!("{} ", t!("mark-copy")), theme.warning);
     }

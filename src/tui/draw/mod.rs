@@ -8,8 +8,9 @@ pub mod note;
 
 pub use canvas::{Canvas, keep_in_view, take_last_rows, take_rows};
 pub use hits::count as hit_count;
+pub use list::{advice, kind_mark, note_marks};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 
 use super::app::{App, Focus};
 use super::mouse::Target;
@@ -52,7 +53,19 @@ pub fn draw(app: &mut App, buffer: &mut Buffer) -> Option<Position> {
 
 fn panes(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
     let in_list = matches!(app.focus, Focus::List);
-    if app.tree.rows.is_empty()
+    if app.organise.board.is_some() {
+        let mut cards = area;
+        list::ticks(canvas, &mut cards, app);
+        super::organise::draw_board(canvas, cards, app);
+        if !in_list {
+            let columns = if app.full_width { area.width } else { 100 };
+            let inside =
+                canvas.popup(area, columns, usize::from(area.height).saturating_sub(3).max(8), "");
+            // The note keeps a margin of its own.
+            let wider = inside.outer(Margin::new(1, 0)).intersection(area);
+            note::draw(canvas, wider, app);
+        }
+    } else if app.tree.rows.is_empty()
         && app.tree.nothing_left().is_none()
         && app.search.is_none()
         && app.open.is_none()
@@ -68,6 +81,12 @@ fn panes(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
         canvas.target(divider, Target::Divider);
         list::draw(canvas, Rect { width, ..area }, app);
         note::draw(canvas, Rect { x: width + 1, width: area.width - width - 1, ..area }, app);
+    } else if in_list && app.tree.only_trash && app.open.is_some() && area.height >= 16 {
+        let mut below = area;
+        let rows = (app.tree.rows.len() + 1).clamp(4, usize::from(area.height) * 2 / 5);
+        list::draw(canvas, take_rows(&mut below, rows), app);
+        canvas.rule(take_rows(&mut below, 1));
+        note::draw(canvas, below, app);
     } else if in_list {
         list::draw(canvas, area, app);
     } else {

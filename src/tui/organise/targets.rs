@@ -17,7 +17,9 @@ impl App {
 
     /// The folder, tag or other group whose own row is selected.
     pub fn selected_group(&self) -> Option<&Group> {
-        let in_tree = matches!(self.focus, Focus::List) && self.search.is_none();
+        let in_tree = matches!(self.focus, Focus::List)
+            && self.search.is_none()
+            && self.organise.board.is_none();
         self.tree.selected_group().filter(|_| in_tree && self.tree.selected_entry().is_none())
     }
 
@@ -35,7 +37,6 @@ impl App {
     }
 
     /// What [`App::targets`] are, in a few words.
-    #[allow(dead_code, reason = "offered to the other areas")]
     pub fn targets_label(&self) -> Masked {
         match (self.ticked().len(), self.selected_group()) {
             (count @ 1.., _) => t!("ticked-count", count = count),

@@ -20,7 +20,6 @@ pub use filters::Filters;
 pub use find::Find;
 pub use history::History;
 pub use manager::Manager;
-#[allow(unused_imports, reason = "offered to the other areas")]
 pub use pager::{Line, Pager, Scroller};
 pub use picker::{Item, Picker};
 pub use preview::Preview;

@@ -20,6 +20,8 @@ pub struct Prompt {
     field: Field,
     choices: Vec<Masked>,
     choice: usize,
+    /// The key of the hint that says what is chosen.
+    hint: &'static str,
     done: Done,
 }
 
@@ -36,12 +38,17 @@ impl Prompt {
             field: Field::new(text),
             choices: Vec::new(),
             choice: 0,
+            hint: "hint-kind",
             done: Box::new(done),
         }
     }
 
     pub fn with_choices(self, choices: Vec<Masked>) -> Self {
         Self { choices, ..self }
+    }
+
+    pub fn choosing(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
     }
 }
 
@@ -72,7 +79,7 @@ impl Overlay for Prompt {
     }
 
     fn hints(&self) -> Vec<(Action, &'static str)> {
-        let choose = (!self.choices.is_empty()).then_some((Action::Next, "hint-kind"));
+        let choose = (!self.choices.is_empty()).then_some((Action::Next, self.hint));
         [(Action::Confirm, "hint-save")]
             .into_iter()
             .chain(choose)
