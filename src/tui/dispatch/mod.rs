@@ -24,8 +24,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 pub struct State {
     /// `None` until the first look.
     board: Option<Board>,
-    /// The notes that `board` and `tick` were made from. Other notes' changes cost nothing.
-    entries: Vec<Entry>,
+    /// Whether any note is dispatched or scheduled. Without one there is nothing to look at.
+    has_work: bool,
     tick: Tick,
     stale: bool,
     looking: Option<Job<(Tick, Board)>>,
@@ -80,13 +80,12 @@ impl App {
         }
         let state = &mut self.dispatch;
         if changed {
-            let concerned = |entry: &&Entry| Tick::concerns(entry) || Board::concerns(entry);
-            let entries: Vec<Entry> =
-                self.catalog.entries().iter().filter(concerned).cloned().collect();
-            // The plugin may have been switched off, which changes no note.
-            state.stale |= entries != state.entries
-                || state.board.as_ref().is_some_and(|board| board.plugin_owns_schedules);
-            state.entries = entries;
+            let concerned = |entry: &Entry| Tick::concerns(entry) || Board::concerns(entry);
+            let had_work = std::mem::replace(
+                &mut state.has_work,
+                self.catalog.entries().iter().any(concerned),
+            );
+            state.stale |= had_work || state.has_work;
         }
         if state.looking.is_some() || self.loading.is_some() {
             return None;
