@@ -388,13 +388,16 @@ async function serve(socket, table) {
   socket.end()
 }
 
+/** @param {unknown} error */
+const cannotListen = (error) => console.error(`dsh-notes: cannot listen: ${messageOf(error)}`)
+
 /**
  * Listens, and has the binary look at the schedules, for as long as DSH serves sessions. A socket's
  * path must be short, so it is in a private temporary folder, and `run` holds a link to it.
  * @type {(ctx: Host, config: Config) => () => void}
  */
 function listen(ctx, config) {
-  const dir = mkdtempSync(join(process.env.XDG_RUNTIME_DIR || tmpdir(), 'dsh-notes-'))
+  const dir = mkdtempSync(join(tmpdir(), 'dsh-notes-'))
   const [path, link] = [join(dir, 's'), join(RUN_DIR, `${Date.now()}-${process.pid}`)]
   const table = verbs(ctx)
   const stopped = new AbortController()
@@ -416,7 +419,7 @@ function listen(ctx, config) {
       symlinkSync(path, link)
       return keepSchedules()
     })
-    .catch((error) => stopped.signal.aborted || console.error(`dsh-notes: cannot listen: ${messageOf(error)}`))
+    .catch((error) => stopped.signal.aborted || cannotListen(error))
 
   function stop() {
     stopped.abort()
@@ -550,6 +553,12 @@ export function apply(ctx, config) {
   followDispatches(ctx, config)
   // The session service of DSH 0.2 and of 0.1. The `headless` profile has neither.
   for (const service of ['sessionController', 'apiProxy']) {
-    ctx.inject([service], (served) => served.effect(() => listen(served, config)))
+    ctx.inject([service], (served) => {
+      try {
+        served.effect(() => listen(served, config))
+      } catch (error) {
+        cannotListen(error)
+      }
+    })
   }
 }

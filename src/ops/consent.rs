@@ -59,7 +59,7 @@ impl Notebook {
             .iter()
             .flat_map(|change| reasons(change.before.as_ref(), &change.after, settings.index_id()))
             .collect();
-        found.retain(|&reason| reason != Reason::Prompt || !self.config.trust_agents);
+        found.retain(|&reason| reason != Reason::Prompt || !self.config().trust_agents);
         found.sort();
         found.dedup();
         if found.is_empty() {

@@ -175,9 +175,13 @@ fn headless_completes_fails_and_is_cancelled(world: &World, dsh: &Dsh) {
     three_endings(world, dsh, send);
 
     let id = world.todo("terminated", "and so unfinished");
+    dsh.model.will(Act::Interim("let me look", "note_search", json!({})));
     dsh.model.will(Act::Hang);
     let task = send(&["dispatch", &id, "--model", "deepseek-official/deepseek-v4-pro"]);
     assert_eq!(asked(dsh, "and so unfinished").0["model"], "deepseek-v4-pro");
+    dsh.wait_for("its words so far", || {
+        (world.task(&task)["reply"] == "let me look").then_some(())
+    });
     let pid =
         std::fs::read_to_string(world.store.join(format!(".dsh-notes/dispatches/{task}.pid")))
             .unwrap();

@@ -68,6 +68,8 @@ fn strings(value: &Value) -> Vec<&str> {
 pub enum Act {
     Say(String),
     Call(&'static str, Value),
+    /// Says something, and goes on with a call.
+    Interim(&'static str, &'static str, Value),
     /// Answers 400, which DSH does not retry.
     Fail,
     /// Says nothing until DSH hangs up.
@@ -169,7 +171,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     };
     let act = scripted.unwrap_or_else(|| Act::Say(ANSWER.to_owned()));
     let id = format!("call_{}", state.requests.len());
-    if is_step && !matches!(act, Act::Call(..)) {
+    if is_step && !matches!(act, Act::Call(..) | Act::Interim(..)) {
         state.finals.push(request.clone());
     }
     state.requests.push(request);
@@ -178,6 +180,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     let (words, call) = match act {
         Act::Say(words) => (words, None),
         Act::Call(name, args) => (String::new(), Some((name, args))),
+        Act::Interim(words, name, args) => (words.to_owned(), Some((name, args))),
         Act::Fail => {
             let body = json!({"error": {"type": "invalid_request_error", "message": REFUSAL}});
             return respond(stream, "400 Bad Request", "application/json", &body.to_string());
@@ -202,7 +205,7 @@ fn chat(id: &str, words: &str, call: Option<(&str, Value)>) -> String {
         Some((name, args)) => {
             let function = json!({"name": name, "arguments": args.to_string()});
             let call = json!({"index": 0, "id": id, "type": "function", "function": function});
-            (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+            (json!({"role": "assistant", "content": words, "tool_calls": [call]}), "tool_calls")
         }
         None => (json!({"role": "assistant", "content": words}), "stop"),
     };
@@ -212,28 +215,30 @@ fn chat(id: &str, words: &str, call: Option<(&str, Value)>) -> String {
 }
 
 fn messages(id: &str, words: &str, call: Option<(&str, Value)>) -> String {
-    let (block, delta, reason) = match call {
-        Some((name, args)) => (
+    let reason = if call.is_some() { "tool_use" } else { "end_turn" };
+    let text = (call.is_none() || !words.is_empty()).then(|| {
+        (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": words}))
+    });
+    let call = call.map(|(name, args)| {
+        (
             json!({"type": "tool_use", "id": id, "name": name, "input": {}}),
             json!({"type": "input_json_delta", "partial_json": args.to_string()}),
-            "tool_use",
-        ),
-        None => (
-            json!({"type": "text", "text": ""}),
-            json!({"type": "text_delta", "text": words}),
-            "end_turn",
-        ),
-    };
+        )
+    });
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let message = json!({"id": id, "role": "assistant", "content": [], "usage": usage});
-    let events = [
-        json!({"type": "message_start", "message": message}),
-        json!({"type": "content_block_start", "index": 0, "content_block": block}),
-        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
-        json!({"type": "content_block_stop", "index": 0}),
+    let mut events = vec![json!({"type": "message_start", "message": message})];
+    for (index, (block, delta)) in text.into_iter().chain(call).enumerate() {
+        events.extend([
+            json!({"type": "content_block_start", "index": index, "content_block": block}),
+            json!({"type": "content_block_delta", "index": index, "delta": delta}),
+            json!({"type": "content_block_stop", "index": index}),
+        ]);
+    }
+    events.extend([
         json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}),
         json!({"type": "message_stop"}),
-    ];
+    ]);
     let frame =
         |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
     events.iter().map(frame).collect()

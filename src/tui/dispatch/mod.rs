@@ -69,6 +69,9 @@ impl App {
         self.dispatch.sending.retain(|job| job.finished().map(|task| sent.push(task)).is_none());
         for task in sent {
             if let Some(task) = self.report(task) {
+                if !task.went_wrong() && self.dispatch.unsent.0 == *task.note {
+                    self.dispatch.unsent = Default::default();
+                }
                 self.changed(&task.note);
                 self.say(Masked::join([&task.title, &task.summary()], " · "));
             }

@@ -167,7 +167,6 @@ impl Sender {
         let notes = app.notes.clone();
         app.dispatch.sending.push(app.jobs.start(move || notes.dispatch(&outgoing)));
         app.say(t!("dispatch-sending"));
-        self.form.set_text("instruction", "");
         Ok(Flow::Close)
     }
 }
