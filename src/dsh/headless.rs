@@ -7,9 +7,10 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Home;
+use super::log::Log;
 use crate::error;
 use crate::error::{At, Result};
 use crate::schedule::Setup;
@@ -95,12 +96,35 @@ impl Launcher {
         let complaint =
             log.lines().rev().find(|line| line.starts_with("dsh: ")).or(log.lines().last());
         let (reason, detail) = match status.code() {
-            // Told to terminate, DSH also exits with 0, but without a reply.
+            // Told to terminate, DSH also exits with 0.
             Some(0) if !reply.is_empty() => ("completed", String::new()),
             Some(0 | 130 | 143) | None => ("aborted", String::new()),
             _ => ("error", complaint.map_or_else(|| status.to_string(), str::to_owned)),
         };
         Ok(Ending { reason, reply, detail })
+    }
+}
+
+impl Home {
+    /// The session in which a headless run was given `task` at `since` or later, and whether its log
+    /// says that the turn was completed. DSH 0.1 prints neither, and exits with 0 when terminated.
+    pub fn find_run(&self, task: &str, since: i64, known: Option<&str>) -> Option<(String, bool)> {
+        let recent =
+            self.sessions().ok()?.into_iter().take_while(|session| session.updated_ms >= since);
+        recent.filter(|session| known.is_none_or(|id| id == session.id)).find_map(|session| {
+            let log = Log::open(&self.session_dir(&session.id).ok()??).ok()?;
+            log.header().filter(|header| header.created_at >= since)?;
+            let (mut ours, mut completed) = (false, false);
+            let read = log.read_from(0, |line| {
+                let event: Value = serde_json::from_slice(line).unwrap_or_default();
+                match event["type"].as_str() {
+                    Some("user/message") => ours |= event["data"]["content"][0]["text"] == task,
+                    Some("turn/end") => completed = event["data"]["reason"]["kind"] == "completed",
+                    _ => {}
+                }
+            });
+            (read.is_ok() && ours).then_some((session.id, completed))
+        })
     }
 }
 

@@ -80,10 +80,13 @@ fn a_wrong_call_says_how_to_fix_it_and_changes_nothing() {
             (update("when", json!("always")), "injectRole"),
             (update("injectTo", json!(["project", "abc"])), "by itself"),
             (update("expectedRevision", json!("latest")), "not a revision"),
-            (update("schedule", json!({"every": "1h"})), "not available"),
-            (update("contractType", json!("dispatch-schedule")), "not available"),
-            (json!({"action": "update", "id": "timed", "schedule": null}), "not available"),
-            (json!({"action": "dispatch", "id": "a", "instruction": "go"}), "not available"),
+            (update("schedule", json!({"every": "1h"})), "schedule.target"),
+            (update("contractType", json!("dispatch-schedule")), "goes with `schedule`"),
+            (
+                json!({"action": "update", "id": "timed", "contractType": ""}),
+                "goes with `schedule`",
+            ),
+            (json!({"action": "dispatch", "id": "a", "targetSessionId": "gone"}), "gone"),
             (json!({"action": "archive", "groups": [{"memberIds": ["a"]}]}), "not available"),
         ] {
             let fault = agent.refused("note_manage", args);

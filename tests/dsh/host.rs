@@ -114,7 +114,7 @@ impl Dsh {
     }
 
     pub fn log(&self) -> String {
-        fs::read_to_string(self.scratch.path().join("log")).unwrap()
+        fs::read_to_string(self.scratch.path().join("log")).unwrap_or_default()
     }
 
     pub fn program(&self) -> OsString {

@@ -21,7 +21,7 @@ agent-bad-cursor = the cursor is not one of ours. List again without it.
 agent-error-not-found = No note matches “{ $note }”. Get its id from note_search.
 agent-error-trashed = { $note } is in the trash. The action restore of note_manage brings it back.
 agent-error-clears-body = This would empty { $note }. Pass confirmClearBody: true if you mean that.
-agent-error-no-session = “{ $session }” is not a session. `injectTo` takes session ids, or ["project"] by itself, or [] for all sessions.
+agent-error-no-session = “{ $session }” is not a session. `injectTo` takes session ids, or ["project"] by itself, or [] for all sessions. The action dispatch without a target lists sessions.
 
 error-not-available = `{ $feature }` is not available in this version of dsh-notes, and nothing was changed. Tell the user.
 error-declined = The user said no. Do not ask again; go on without the secret.

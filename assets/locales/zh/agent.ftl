@@ -23,7 +23,7 @@ agent-bad-cursor = 无法识别这个游标。请不带游标重新列出。
 agent-error-not-found = 没有笔记匹配“{ $note }”。请用 note_search 查到它的 id。
 agent-error-trashed = { $note } 在回收站里。可用 note_manage 的 restore 恢复。
 agent-error-clears-body = 这会清空 { $note }。确实要清空，请传入 confirmClearBody: true。
-agent-error-no-session = “{ $session }”不是会话。`injectTo` 可以是会话 id、单独的 ["project"]，或表示所有会话的 []。
+agent-error-no-session = “{ $session }”不是会话。`injectTo` 可以是会话 id、单独的 ["project"]，或表示所有会话的 []。不带目标调用 dispatch 可列出会话。
 
 error-not-available = 这个版本的 dsh-notes 不提供 `{ $feature }`，没有做任何改动。请告知用户。
 error-declined = 用户拒绝了。不要再次请求，请在没有机密内容的情况下继续。

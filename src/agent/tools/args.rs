@@ -15,6 +15,8 @@ pub enum Type {
     Texts,
     Flag,
     Count,
+    /// Checked by whoever reads it.
+    Object,
     Any,
 }
 
@@ -45,6 +47,7 @@ impl Parameter {
             Type::Texts => json!({"type": "array", "items": {"type": "string"}}),
             Type::Flag => json!({"type": "boolean"}),
             Type::Count => json!({"type": "integer"}),
+            Type::Object => json!({"type": "object"}),
             Type::Any => json!({}),
         };
         if !self.about.is_empty() {
@@ -109,6 +112,10 @@ impl<'a> Args<'a> {
     /// Whether it was passed at all, even as `null`.
     pub fn has(&self, name: &str) -> bool {
         self.0.get(name).is_some()
+    }
+
+    pub fn value(&self, name: &str) -> &'a Value {
+        &self.0[name]
     }
 
     pub fn text(&self, name: &str) -> Option<&'a str> {

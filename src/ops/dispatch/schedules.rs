@@ -8,7 +8,7 @@ use super::draft::{instruction, origin_of};
 use crate::error::{Error, Result};
 use crate::note::{Document, Key, short_session};
 use crate::ops::sessions::SessionState;
-use crate::ops::{Catalog, Changed, Flag, Notebook, now};
+use crate::ops::{Catalog, Change, Changed, Flag, Notebook, now};
 use crate::schedule::brief::Part;
 use crate::schedule::{self, Declaration, Rule, Schedule, Setup, Target, rule};
 use crate::secret::{Masked, Raw, scrub};
@@ -42,7 +42,7 @@ pub fn with_brief(note: &mut Document, parts: &[(Part, Raw)]) -> Result<()> {
 impl Notebook {
     /// Sets a note's schedule, or with `None` takes it away.
     pub fn set_schedule(&self, name: &str, wanted: Option<Declaration>) -> Result<Changed> {
-        self.change_with(name, None, |note| self.apply_schedule(note, wanted.as_ref()))
+        self.change(name, &Change { schedule: Some(wanted), ..Change::default() })
     }
 
     pub(in crate::ops) fn apply_schedule(

@@ -5,7 +5,6 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use serde_json::json;
 
@@ -13,7 +12,7 @@ use super::claims::{self, Claim, Files};
 use super::draft::Way;
 use super::sheet::Sheet;
 use super::{Ended, Outgoing, TaskRow};
-use crate::dsh::headless::Launcher;
+use crate::dsh::headless::{Ending, Launcher};
 use crate::dsh::socket::NewSession;
 use crate::error::{At, Error, Kind, Result};
 use crate::history::plans::FileChange;
@@ -334,28 +333,28 @@ impl Notebook {
         text: &Masked,
         setup: &Setup,
     ) -> Result<()> {
-        let (files, start) = (Files::of(&self.store, id)?, Instant::now());
-        match launcher
-            .run(&self.dsh, id, text, setup, |pid| _ = files.write("pid", &pid.to_string()))
-        {
-            Ok(ending) => {
-                let ms = start.elapsed().as_millis() as u64;
-                self.turn_ended(
-                    id,
-                    "",
-                    &Ended {
-                        reason: ending.reason,
-                        detail: &ending.detail,
-                        reply: &ending.reply,
-                        ms,
-                    },
-                )
+        let (files, start) = (Files::of(&self.store, id)?, now());
+        let run = launcher
+            .run(&self.dsh, id, text, setup, |pid| _ = files.write("pid", &pid.to_string()));
+        let ms = (now() - start).unsigned_abs();
+        let logged = self.dsh.find_run(text, start, files.read("session").as_deref());
+        self.on_sheet(name, |sheet| {
+            if let (Some(record), Some((session, _))) = (sheet.records.find(id), &logged) {
+                record.set_session(session);
             }
-            Err(cause) => self.on_sheet(name, |sheet| {
-                fail(sheet, id, Outcome::Failed, &cause.message());
-                Ok(())
-            }),
-        }
+            run.as_ref()
+                .err()
+                .into_iter()
+                .for_each(|cause| fail(sheet, id, Outcome::Failed, &cause.message()));
+            Ok(())
+        })?;
+        let Ok(Ending { reason, reply, detail }) = &run else { return Ok(()) };
+        let cut_short = *reason == "completed" && logged.is_some_and(|(_, completed)| !completed);
+        self.turn_ended(
+            id,
+            "",
+            &Ended { reason: if cut_short { "aborted" } else { reason }, detail, reply, ms },
+        )
     }
 }
 

@@ -5,8 +5,9 @@ use super::Call;
 use crate::error::Result;
 use crate::note::{Document, Key, Role, Scope};
 use crate::ops::Change;
+use crate::schedule::Declaration;
 use crate::secret::Raw;
-use crate::{error, t};
+use crate::t;
 
 /// What creating a note and editing one both take.
 pub const NAMES: &[&str] = &[
@@ -33,13 +34,6 @@ pub const NAMES: &[&str] = &[
 /// `note` is `None` for a new one.
 pub fn change(call: &Call<'_>, note: Option<&Document>) -> Result<Change> {
     let args = call.args;
-    // An empty one asks to clear the key, which is no change unless the note has it.
-    for key in [Key::Schedule, Key::ContractType] {
-        let clears = args.has(key.name()) && note.is_some_and(|note| !note.get(key).is_empty());
-        if clears || args.meant().any(|name| name == key.name()) {
-            return Err(error!(NotAvailable, feature = key.name()));
-        }
-    }
     let role = role(call, note);
     if args.filled("when").is_some() && role.or(note.map(Document::role)) != Some(Role::Reference) {
         return Err(wrong(t!("agent-when-needs-reference")));
@@ -62,8 +56,24 @@ pub fn change(call: &Call<'_>, note: Option<&Document>) -> Result<Change> {
         scope: args.texts("injectTo").map(|targets| scope(call, note, &targets)).transpose()?,
         when: args.filled("when").map(Raw::from),
         log_date: owned("logDate"),
+        schedule: schedule(call, note)?,
         ..Change::default()
     })
+}
+
+/// An empty one asks to clear the key, which is no change unless the note has it.
+fn schedule(call: &Call<'_>, note: Option<&Document>) -> Result<Option<Option<Declaration>>> {
+    let args = call.args;
+    let has_one = note.is_some_and(|note| !note.get(Key::Schedule).is_empty());
+    if args.meant().any(|name| name == "schedule") {
+        Ok(Some(Some(Declaration::submitted(args.value("schedule"))?)))
+    } else if args.has("schedule") && has_one {
+        Ok(Some(None))
+    } else if args.text("contractType").is_some_and(|wanted| wanted.is_empty() == has_one) {
+        Err(wrong(t!("agent-contract-alone")))
+    } else {
+        Ok(None)
+    }
 }
 
 /// The topic that is to become a tag. The plugin's two placeholders mean none.
