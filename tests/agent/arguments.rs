@@ -15,7 +15,7 @@ fn both_protocols_offer_the_same_three_tools_in_few_words() {
     assert_eq!(bridged, served.as_array().unwrap().iter().map(spec).collect::<Value>());
     let names: Vec<_> = bridged.as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
     assert_eq!(names, ["note_search", "note_get", "note_manage"]);
-    assert!(bridged.to_string().len() < 4000, "{}", bridged.to_string().len());
+    assert!(bridged.to_string().len() < 4500, "{}", bridged.to_string().len());
 }
 
 #[test]

@@ -33,6 +33,7 @@ fn calls(id: &str, masked: &Value) -> Vec<(&'static str, Value)> {
         ("delete", json!({})),
         ("restore", json!({})),
         ("dispatch", json!({})),
+        ("dispatch", json!({"targetSessionId": TOKEN, "instruction": TOKEN})),
     ] {
         (args["action"], args["id"]) = (action.into(), id.into());
         calls.push(("note_manage", args));

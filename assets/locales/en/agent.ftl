@@ -7,6 +7,7 @@ agent-needs-word = `{ $name }` must be one of: { $choices }
 agent-needs-texts = `{ $name }` must be an array of strings.
 agent-needs-flag = `{ $name }` must be true or false, without quotes.
 agent-needs-count = `{ $name }` must be a whole number from 0 up, without quotes.
+agent-needs-fields = `{ $name }` must be an object, not a string that holds one.
 agent-missing = `{ $name }` is required. Add it.
 agent-blank = `{ $name }` must hold some text.
 agent-stray = { $action } does not take `{ $name }`. It takes: { $choices }

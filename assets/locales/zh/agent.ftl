@@ -9,6 +9,7 @@ agent-needs-word = `{ $name }` 必须是以下之一：{ $choices }
 agent-needs-texts = `{ $name }` 必须是字符串数组。
 agent-needs-flag = `{ $name }` 必须是 true 或 false，不加引号。
 agent-needs-count = `{ $name }` 必须是不小于 0 的整数，不加引号。
+agent-needs-fields = `{ $name }` 必须是对象，而不是内含对象的字符串。
 agent-missing = 缺少 `{ $name }`，请补上。
 agent-blank = `{ $name }` 不能为空。
 agent-stray = { $action } 不接受 `{ $name }`。可用参数：{ $choices }

@@ -15,7 +15,7 @@ pub enum Type {
     Texts,
     Flag,
     Count,
-    /// Checked by whoever reads it.
+    /// Whoever reads it checks its fields. An empty text counts as left out.
     Object,
     Any,
 }
@@ -68,6 +68,9 @@ impl Parameter {
             }
             Type::Texts if !is_texts() => t!("agent-needs-texts", name = name),
             Type::Flag if !value.is_boolean() => t!("agent-needs-flag", name = name),
+            Type::Object if !value.is_object() && value != "" => {
+                t!("agent-needs-fields", name = name)
+            }
             Type::Count if !value.is_u64() => t!("agent-needs-count", name = name),
             _ => return Ok(()),
         }))

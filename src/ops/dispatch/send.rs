@@ -2,9 +2,8 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -132,6 +131,16 @@ impl Notebook {
             ));
             effects.extend(preset(&new.setup).into_iter().chain(told(&new.instruction)));
         }
+        // The diff has only what changes, and the text that would be sent may not.
+        if !effects.is_empty() {
+            let body = change.after.masked_body().for_people();
+            let start = text::one_line(text::utf16_prefix(body.trim(), 400));
+            effects.push(t!(
+                "dispatch-effect-text",
+                count = body.trim().chars().count(),
+                text = text::clip(&start, 240)
+            ));
+        }
         effects
     }
 
@@ -147,24 +156,12 @@ impl Notebook {
 
     /// Starts a process that outlives this one and calls [`Notebook::deliver_and_wait`].
     fn start_sender(&self, name: &str, id: &str, text: Option<&Masked>) -> Result<()> {
-        let program = std::env::current_exe().at(Path::new(env!("CARGO_PKG_NAME")))?;
-        let mut command = Command::new(&program);
-        command.arg("--dir").arg(self.root()).args(["bridge", "deliver"]);
-        command.env("DSH_HOME", self.dsh.root()).process_group(0);
-        if !self.is_agent() {
-            command.env_remove("DSH_SESSION_ID");
-        }
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .at(&program)?;
+        let mut child = self.start_detached(&["bridge", "deliver"], Stdio::piped())?;
         let request = json!({"note": name, "id": id, "text": text});
         let written =
             child.stdin.take().into_iter().try_for_each(|mut input| writeln!(input, "{request}"));
         std::thread::spawn(move || child.wait());
-        written.at(&program)
+        written.at(Path::new("stdin"))
     }
 
     /// Sends a due dispatch, and stays for the whole of a headless run. `text` is what the user
