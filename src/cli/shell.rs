@@ -14,7 +14,7 @@ use crate::ops::{Flag, Notebook, Places};
 use crate::secret::scrub;
 use crate::text;
 
-pub const SHELLS: [&str; 5] = ["bash", "zsh", "fish", "elvish", "powershell"];
+pub const SHELLS: [&str; 3] = ["bash", "zsh", "fish"];
 const NAME: &str = "dsh-notes";
 /// The shell sets it to its own name when it asks for completions.
 const ASKING: &str = "DSH_NOTES_COMPLETE";
@@ -22,12 +22,14 @@ const MOST_CANDIDATES: usize = 200;
 
 /// If a shell is asking for completions, prints them and exits.
 pub fn complete() {
-    if std::env::var_os(ASKING).is_some() {
-        CompleteEnv::with_factory(|| knowing_the_store(Cli::command())).var(ASKING).complete();
+    if let Some(shell) = std::env::var_os(ASKING) {
+        // Bash puts a candidate on the command line as it is; the other shells quote it.
+        let command = || knowing_the_store(Cli::command(), shell == "bash");
+        CompleteEnv::with_factory(command).var(ASKING).complete();
     }
 }
 
-fn knowing_the_store(command: clap::Command) -> clap::Command {
+fn knowing_the_store(command: clap::Command, escape: bool) -> clap::Command {
     let command = command.mut_args(|arg| {
         let values: fn(&Notebook) -> Result<Vec<String>> = match arg.get_id().as_str() {
             "note" | "notes" | "also" => titles,
@@ -38,9 +40,9 @@ fn knowing_the_store(command: clap::Command) -> clap::Command {
             "setting" => |_| Ok(SETTINGS.iter().map(|it| it.key.to_owned()).collect()),
             _ => return arg,
         };
-        arg.add(ArgValueCompleter::new(move |typed: &OsStr| candidates(typed, values)))
+        arg.add(ArgValueCompleter::new(move |typed: &OsStr| candidates(typed, values, escape)))
     });
-    command.mut_subcommands(knowing_the_store)
+    command.mut_subcommands(|inner| knowing_the_store(inner, escape))
 }
 
 /// A title that is masked, or not one plain line, would not find its note again, so the id stands in.
@@ -63,13 +65,13 @@ fn tags(notes: &Notebook) -> Result<Vec<String>> {
 fn candidates(
     typed: &OsStr,
     values: fn(&Notebook) -> Result<Vec<String>>,
+    escape: bool,
 ) -> Vec<CompletionCandidate> {
     let words: Vec<_> = std::env::args_os().collect();
     let dir = words.windows(2).rfind(|pair| pair[0] == "--dir").map(|pair| pair[1].clone().into());
     let notes = Places::from_env().and_then(|places| Notebook::open(places, dir));
     let mut values = notes.and_then(|notes| values(&notes)).unwrap_or_default();
-    // Bash puts a candidate on the command line as it is; the other shells quote it.
-    if std::env::var_os(ASKING).is_some_and(|shell| shell == "bash") {
+    if escape {
         let escaped = |c: char| {
             let plain = !c.is_ascii() || c.is_ascii_alphanumeric() || "-_./+,".contains(c);
             (!plain).then_some('\\').into_iter().chain([c])

@@ -102,7 +102,7 @@ fn parse(path: &Path, mut text: String, mistakes: &mut Vec<Mistake>) -> Result<D
         let noticed = line_of(&text, failure.span().map_or(0, |span| span.start)) - 1;
         let parses = |count: usize| Document::parse(lines[..count].join("\n") + "\n").is_ok();
         let at = (0..=noticed).rev().find(|&count| parses(count)).unwrap_or(0);
-        if mistakes.len() == MOST_BROKEN_LINES || lines[at].trim().is_empty() {
+        if mistakes.len() == MOST_BROKEN_LINES || lines[at].is_empty() {
             return Err(unparsed(path, &text, failure.span(), failure.message()));
         }
         let word = |line: &&str| {
