@@ -1,6 +1,8 @@
 //! A program in a real pseudo-terminal, with its screen as a terminal would show it.
 
 use std::io::{Read, Write};
+use std::os::fd::BorrowedFd;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -36,6 +38,7 @@ pub struct Pty {
     child: Box<dyn Child + Send + Sync>,
     /// The screen, and every byte that made it.
     seen: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
+    closing: Arc<AtomicBool>,
 }
 
 fn size(columns: u16, rows: u16) -> PtySize {
@@ -59,15 +62,23 @@ impl Pty {
         let (rows, columns) = emulated(columns, rows);
         let seen = Arc::new(Mutex::new((vt100::Parser::new(rows, columns, 0), Vec::new())));
         let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), seen.clone());
+        let closing = Arc::new(AtomicBool::new(false));
+        let closed = closing.clone();
         std::thread::spawn(move || {
             let mut bytes = [0; 1 << 16];
-            while let Ok(count @ 1..) = output.read(&mut bytes) {
+            while let Ok(count @ 1..) = output.read(&mut bytes)
+                && !closed.load(Ordering::Relaxed)
+            {
                 let mut seen = shared.lock().unwrap();
                 seen.0.process(&bytes[..count]);
                 seen.1.extend(&bytes[..count]);
             }
         });
-        Self { input: pair.master.take_writer().unwrap(), master: pair.master, child, seen }
+        // SAFETY: the descriptor is open for as long as `pair.master` lives.
+        let master = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) };
+        // The library's own writer types Enter and Ctrl+D as it is dropped.
+        let input = Box::new(std::fs::File::from(master.try_clone_to_owned().unwrap()));
+        Self { input, master: pair.master, child, seen, closing }
     }
 
     /// Sends bytes in one piece, and waits until the program has read them: keys that arrive
@@ -157,6 +168,18 @@ impl Pty {
     #[track_caller]
     pub fn wait_gone(&mut self, text: &str) -> &mut Self {
         self.wait_until(&format!("the end of {text}"), |pty| !pty.text().contains(text))
+    }
+
+    /// Closes the terminal under the program, as closing its window does, and waits for the end.
+    #[track_caller]
+    pub fn hang_up(&mut self) {
+        let spare = native_pty_system().openpty(size(1, 1)).unwrap().master;
+        // The reading thread holds the terminal too, and lets go of it at the next frame.
+        self.closing.store(true, Ordering::Relaxed);
+        self.resize(2, 2);
+        self.master = spare;
+        self.input = Box::new(std::io::sink());
+        assert!(eventually(|| self.child.try_wait().unwrap().is_some()), "still running");
     }
 
     pub fn pid(&self) -> u32 {
