@@ -19,15 +19,19 @@ fn main() -> ExitCode {
     };
     let notes = open();
     let done = |()| ExitCode::SUCCESS;
-    let outcome = match args.command.unwrap_or(Command::Tui { note: None }) {
+    let outcome = match args.command.unwrap_or(Command::Tui { note: None, capture: false }) {
         Command::Bridge { verb } => {
             agent::bridge::serve(notes, &verb, io::stdin().lock(), io::stdout()).map(done)
         }
         Command::Mcp => notes.and_then(|_| agent::mcp::serve(open)).map(done),
-        Command::Tui { note } => notes.and_then(|notes| tui::run(notes, note.as_deref())).map(done),
+        Command::Tui { capture: true, .. } => notes.and_then(tui::capture).map(done),
+        Command::Tui { note, .. } => {
+            notes.and_then(|notes| tui::run(notes, note.as_deref())).map(done)
+        }
         Command::Config { command } => {
             notes.and_then(|notes| cli::config(command, &notes, tui::review, &out)).map(done)
         }
+        Command::Keys => notes.and_then(|notes| cli::keys(tui::key_rows(&notes), &out)).map(done),
         Command::Doctor { keys } => notes.and_then(|notes| {
             let findings = if keys { tui::test_keys(&notes)? } else { notes.examine(tui::review) };
             cli::doctor(findings, &out)

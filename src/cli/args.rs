@@ -31,6 +31,9 @@ pub enum Command {
     Tui {
         /// An id, a unique id prefix or an exact title
         note: Option<String>,
+        /// Show only quick capture, and end with it; for a tmux popup
+        #[arg(long, conflicts_with = "note")]
+        capture: bool,
     },
     /// Make a note and print its id
     Add {
@@ -156,6 +159,8 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<super::settings::Command>,
     },
+    /// List the app's keys as they are bound now
+    Keys,
     /// Check the store, settings, bridge, terminal and optional programs; exits with 1 on a problem
     Doctor {
         /// Instead, have me press the keys that terminals often swallow

@@ -26,7 +26,7 @@ use std::process::ExitCode;
 
 pub use args::{Cli, Command};
 pub use out::Out;
-pub use settings::{config, doctor};
+pub use settings::{config, doctor, keys};
 pub use shell::complete;
 
 use crate::error::{Error, Result};
@@ -85,6 +85,7 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::Completions { shell } => shell::completions(&shell, out)?,
         Command::Man { into } => shell::man(into.as_deref(), out)?,
         Command::Config { .. }
+        | Command::Keys
         | Command::Doctor { .. }
         | Command::Tui { .. }
         | Command::Bridge { .. }

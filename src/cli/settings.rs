@@ -1,4 +1,4 @@
-//! `config` and `doctor`.
+//! `config`, `keys` and `doctor`.
 
 use std::process::ExitCode;
 
@@ -6,7 +6,7 @@ use super::Out;
 use crate::error::Result;
 use crate::ops::Notebook;
 use crate::ops::doctor::Finding;
-use crate::ops::settings::{Review, SettingRow};
+use crate::ops::settings::{KeyRow, Review, SettingRow};
 use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
@@ -41,6 +41,7 @@ pub enum Command {
 outbound! {
     struct Settings { count: usize, settings: Vec<SettingRow> }
     struct OneSetting { setting: SettingRow }
+    struct Keys { count: usize, keys: Vec<KeyRow> }
     struct Findings { problems: usize, findings: Vec<Finding> }
 }
 
@@ -73,6 +74,18 @@ fn list(notes: &Notebook, review: Review, out: &Out) -> Result<()> {
         let key = row.key.map(|key| format!("{mark} {key:24}"));
         let value = row.value.map(|value| format!("{:9}", text::one_line(value)));
         out.line(&Masked::join([&key, &value, &row.about], "  "))
+    })
+}
+
+pub fn keys(keys: Vec<KeyRow>, out: &Out) -> Result<()> {
+    if out.json {
+        return out.value(&Keys { count: keys.len(), keys });
+    }
+    keys.iter().try_for_each(|row| {
+        let name =
+            Masked::join([&row.place, &row.action], ".").map(|name| format!("keys.{name:28}"));
+        let keys = Masked::join(&row.keys, " ").map(|keys| format!("{keys:20}"));
+        out.line(&Masked::join([&name, &keys, &row.about], "  "))
     })
 }
 

@@ -27,6 +27,14 @@ outbound! {
         pub changed: bool,
         pub about: Masked,
     }
+
+    /// One row of the key table, `keys.<place>.<action>`.
+    pub struct KeyRow {
+        pub place: Masked,
+        pub action: Masked,
+        pub keys: Vec<Masked>,
+        pub about: Masked,
+    }
 }
 
 /// The last change, for taking it back.

@@ -100,6 +100,7 @@ pub struct App {
     pub repaint: bool,
     pub wants_external_editor: bool,
     pub quitting: bool,
+    pub ends_with_popup: bool,
     /// The catalog has changed, and the store's other files may have.
     refresh: Option<bool>,
 }
@@ -162,6 +163,7 @@ impl App {
             repaint: false,
             wants_external_editor: false,
             quitting: false,
+            ends_with_popup: false,
             refresh: None,
             keymap,
             catalog,
@@ -222,7 +224,11 @@ impl App {
             Typed::Burst(_, chords) => chords.into_iter().for_each(|chord| self.key(chord)),
             Typed::Paste(text) => self.input(Input::Paste(text)),
             Typed::Mouse(mouse) => self.mouse(mouse),
-            Typed::Focus(true) => self.reload_settings(),
+            Typed::Focus(true) => {
+                // No watcher hears of a new mount, or of another machine's write to a network drive.
+                self.live.recheck();
+                self.reload_settings();
+            }
             Typed::Focus(false) => self.publish(),
             Typed::Resize => self.repaint = true,
         }

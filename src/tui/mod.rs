@@ -39,7 +39,7 @@ use std::time::{Duration, Instant};
 
 use app::App;
 use jobs::{Event, Jobs};
-pub use settings::{review, test_keys};
+pub use settings::{key_rows, review, test_keys};
 use terminal::Terminal;
 
 use crate::error::{At, Result};
@@ -53,6 +53,15 @@ const LONGEST_UNDRAWN: Duration = Duration::from_millis(30);
 pub fn run(notes: Notebook, note: Option<&str>) -> Result<()> {
     crate::ops::give_back_large_blocks();
     session(notes.for_user(), note, event_loop)
+}
+
+/// Runs quick capture alone.
+pub fn capture(notes: Notebook) -> Result<()> {
+    session(notes.for_user(), None, |app, terminal, events| {
+        app.start_capture(None);
+        app.ends_with_popup = true;
+        event_loop(app, terminal, events)
+    })
 }
 
 /// Whatever way `run` ends, the terminal is restored and unsaved text is kept.
@@ -93,7 +102,7 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) 
         let mut next = first.ok();
         while let Some(event) = next {
             app.handle(event);
-            if app.quitting {
+            if app.quitting || app.ends_with_popup && app.overlays.is_empty() {
                 return Ok(());
             }
             next = (started.elapsed() < LONGEST_UNDRAWN).then(|| events.try_recv().ok()).flatten();

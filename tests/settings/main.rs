@@ -5,6 +5,7 @@ mod common;
 
 mod config;
 mod doctor;
+mod manual;
 mod screen;
 mod shell;
 

@@ -2,11 +2,16 @@ use super::*;
 use crate::common::keys::{ENTER, TAB};
 use crate::common::{BIN, Pty};
 
-/// Completes a title that a shell would otherwise split and run, and a tag, and runs the commands.
-fn completes(shell: &str, args: &[&str], set_up: &str) {
+fn with_program_on_path() -> Sandbox {
     let mut user = Sandbox::new();
     let dir = std::path::Path::new(BIN).parent().unwrap().display();
     user.set_env("PATH", format!("{dir}:{}", std::env::var("PATH").unwrap()));
+    user
+}
+
+/// Completes a title that a shell would otherwise split and run, and a tag, and runs the commands.
+fn completes(shell: &str, args: &[&str], set_up: &str) {
+    let user = with_program_on_path();
     user.ok(&[
         "add",
         "the right body",
@@ -69,4 +74,20 @@ fn man_shows_a_page_for_the_program_and_for_each_command() {
         assert_has(&common::stdout(shown), text);
     }
     assert_has(&user.ok(&["man"]), ".TH dsh-notes 1");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_manuals_tmux_lines_open_a_pane_and_a_capture_popup() {
+    let user = with_program_on_path();
+    let manual = include_str!("../../docs/install.md");
+    let lines = manual.split("```tmux\n").nth(1).unwrap().split("```").next().unwrap();
+    std::fs::write(user.home.join("tmux.conf"), lines).unwrap();
+    let script =
+        "exec tmux -S ~/socket -f ~/tmux.conf new-session sh ';' set destroy-unattached on";
+    let mut tmux = Pty::spawn(&user, "sh", &["-c", script], 120, 40);
+    tmux.wait_for("[0]").send("\x02").send("a").wait_for("Quick capture");
+    tmux.send("from a popup").wait_for("from a popup").send(ENTER).wait_gone("dsh-notes");
+    assert_eq!(user.ok(&["list", "--format", "{title}"]), "from a popup");
+    tmux.send("\x02").send("N").wait_for("from a popup").send("q").wait_gone("from a popup");
 }

@@ -172,3 +172,5 @@ help-completions = 打印补全脚本，让 shell 补全命令、标题和标签
 help-completions-shell = shell 的名字
 help-man = 打印 man 手册
 help-man-into = 为每个命令在此文件夹写一页，如 ~/.local/share/man/man1
+help-keys = 列出应用里当前绑定的按键
+help-tui-capture = 只显示速记，记完即退出；适合 tmux 弹窗

@@ -7,14 +7,14 @@ pub use key_test::test_keys;
 
 use super::action::Action;
 use super::app::App;
-use super::keymap::Keymap;
+use super::keymap::{Chord, Keymap};
 use super::notices::Notices;
 use super::overlays::{Item, Pager, Picker, Prompt};
 use super::theme::{BUILT_IN, Theme};
 use crate::error::{Error, Result};
 use crate::i18n::label;
 use crate::ops::doctor::Finding;
-use crate::ops::settings::{self, SettingRow, Shape};
+use crate::ops::settings::{self, KeyRow, SettingRow, Shape};
 use crate::ops::{Config, Notebook};
 use crate::secret::{Masked, Raw, scrub};
 use crate::t;
@@ -30,6 +30,25 @@ pub fn looks(notes: &Notebook, config: &Config) -> (Keymap, Theme, Vec<Error>) {
 /// The app's [`settings::Review`].
 pub fn review(notes: &Notebook, config: &Config) -> Vec<Error> {
     looks(notes, config).2
+}
+
+/// Every binding, and then every command that has none.
+pub fn key_rows(notes: &Notebook) -> Vec<KeyRow> {
+    let keymap = Keymap::load(&notes.config()).0;
+    let row = |place: &str, action: Action, chords: &[Chord]| KeyRow {
+        place: scrub(place),
+        action: scrub(action.name()),
+        keys: chords.iter().map(|chord| scrub(chord.spelling())).collect(),
+        about: action.label(),
+    };
+    let mut rows = Vec::new();
+    for place in keymap.places() {
+        rows.extend(keymap.bound_in(place).iter().map(|(action, keys)| row(place, *action, keys)));
+    }
+    let mut unbound = Action::commands();
+    unbound.retain(|action| rows.iter().all(|row| *row.action != *action.name()));
+    rows.extend(unbound.into_iter().map(|action| row("global", action, &[])));
+    rows
 }
 
 /// A value in the user's words.
@@ -51,7 +70,6 @@ impl App {
         if before.written != self.notes.reload_config().written {
             self.apply_settings();
         }
-        self.check_surroundings();
     }
 
     fn apply_settings(&mut self) {
@@ -126,22 +144,13 @@ impl App {
         self.push(picker.starting_at(&current).previewing(preview));
     }
 
-    /// Offers every binding, and then every command that has none yet.
     pub fn choose_keys(&mut self) {
-        let mut rows: Vec<(&str, Action, String)> = Vec::new();
-        for place in self.keymap.places() {
-            rows.extend(self.keymap.bound_in(place).into_iter().map(|(action, chords)| {
-                let keys: Vec<_> = chords.iter().map(|chord| chord.spelling()).collect();
-                (place, action, keys.join(" "))
-            }));
-        }
-        let mut unbound = Action::commands();
-        unbound.retain(|action| rows.iter().all(|row| row.1 != *action));
-        rows.extend(unbound.into_iter().map(|action| ("global", action, String::new())));
-        let item = |(place, action, keys): &(&str, Action, String)| {
-            Item::new(format!("keys.{place}.{} {keys}", action.name()), action.label())
-                .with_detail(scrub(format!("{} · {keys}", label("guide", place))))
+        let item = |row: KeyRow| {
+            let keys = Masked::join(&row.keys, " ");
+            Item::new(format!("keys.{}.{} {keys}", row.place, row.action), row.about)
+                .with_detail(Masked::join([&label("guide", &row.place), &keys], " · "))
         };
+        let items = key_rows(&self.notes).into_iter().map(item).collect();
         let ask = |app: &mut App, chosen: String| {
             let (key, keys) = chosen.split_once(' ').unwrap_or_default();
             let title = label("action", key.rsplit('.').next().unwrap_or_default());
@@ -149,7 +158,7 @@ impl App {
             let set = move |app: &mut App, typed: &str, _| app.set_setting(&key, Some(typed));
             app.push(Prompt::new(title, t!("keys-placeholder"), Raw::new(keys), set));
         };
-        self.push(Picker::new(Action::ChangeKeys.label(), rows.iter().map(item).collect(), ask));
+        self.push(Picker::new(Action::ChangeKeys.label(), items, ask));
     }
 
     pub fn show_doctor(&mut self) {
