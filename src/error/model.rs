@@ -15,6 +15,7 @@ kinds! {
     ModelEmpty "model-empty",
     ModelReply "model-reply",
     MarkerLost "marker-lost",
+    WhenTooSlow "when-too-slow",
     NotVerbatim "not-verbatim",
     BadCitation "bad-citation",
     NoteTooLong "note-too-long",

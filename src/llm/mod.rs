@@ -4,6 +4,7 @@ pub mod address;
 mod bridge;
 mod chat;
 mod failure;
+pub mod fetch;
 pub mod http;
 pub mod jobs;
 pub mod usage;

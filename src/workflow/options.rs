@@ -34,6 +34,20 @@ pub enum Takes {
     Description,
 }
 
+impl Takes {
+    /// As the agent's tool names it.
+    pub fn parameter(self) -> String {
+        match self {
+            Self::Instruction => "instruction".into(),
+            Self::Language => "to".into(),
+            Self::OneOf(choices) => format!("to: {}", choices.join("|")),
+            Self::Questions => "questions".into(),
+            Self::Urls => "urls".into(),
+            Self::Description => "description".into(),
+        }
+    }
+}
+
 impl Options {
     /// Trimmed and masked, or an error if `workflow` has no use for one.
     pub fn checked(self, workflow: &str, takes: &[Takes]) -> Result<Self> {
@@ -72,6 +86,13 @@ impl Options {
             && !choices.contains(&to)
         {
             return Err(error!(BadChoice, key = "--to", value = to, choices = choices.join(", ")));
+        }
+        if takes.contains(&Takes::Language) && options.to.is_none() {
+            return wrong(t!("option-needs-language"));
+        }
+        // Where there are pages to read, they can be the subject.
+        if takes.contains(&Takes::Questions) && !takes.contains(&Takes::Urls) && options.questions.is_empty() {
+            return wrong(t!("option-needs-question", workflow = workflow));
         }
         let lists = [&options.questions, &options.urls];
         let texts = lists.into_iter().flatten().chain(&options.instruction).chain(&options.to);

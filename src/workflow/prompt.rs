@@ -53,6 +53,12 @@ pub fn parts(text: &Masked, most: usize) -> Vec<Masked> {
     parts
 }
 
+/// One to a line, counted from 1.
+pub fn numbered(items: &[Masked]) -> Masked {
+    let line = |(item, number): (&Masked, usize)| item.map(|item| format!("{number}. {item}"));
+    Masked::join(&items.iter().zip(1..).map(line).collect::<Vec<_>>(), "\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

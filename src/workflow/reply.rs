@@ -34,6 +34,12 @@ pub fn json<T: DeserializeOwned>(reply: &str) -> Result<T> {
     reply.match_indices('{').take(8).find_map(read).ok_or_else(|| error!(ModelReply))
 }
 
+/// A reply that is to be a note's text.
+pub fn body(reply: &str) -> Result<&str> {
+    let body = unfenced(reply);
+    if body.trim().is_empty() { Err(error!(ModelEmpty)) } else { Ok(body) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::markup::overlaps;
 use crate::error::Result;
 use crate::note::Document;
 use crate::secret::{Fence, Mask, Masked, Raw, outside, spans};
@@ -37,11 +38,6 @@ fn numbers(text: &str) -> Vec<&str> {
     let mut markers: Vec<&str> = MARKER.find_iter(text).map(|marker| marker.as_str()).collect();
     markers.sort_unstable();
     markers
-}
-
-fn overlaps(sorted: &[Range<usize>], piece: &Range<usize>) -> bool {
-    let next = sorted.partition_point(|range| range.end <= piece.start);
-    sorted.get(next).is_some_and(|range| range.start < piece.end)
 }
 
 impl<'a> Shield<'a> {

@@ -88,3 +88,91 @@ job-stale-cli = { $count } left out, because their notes have changed. To plan t
 job-one-plan-cli = Nothing has changed yet. See the diff with: dsh-notes plan show { $plan }
 job-plans-cli = Nothing has changed yet. See each diff with plan show, or apply all { $count } with: dsh-notes job approve { $job }
 no-jobs-cli = No jobs. Each run of a workflow is one; dsh-notes plan new lists the workflows.
+
+workflow-title = Title
+workflow-title-about = Name a note from its text
+workflow-body = Write
+workflow-body-about = Draft an empty note from its title
+workflow-links = Link
+workflow-links-about = Add wiki links to notes that exist
+workflow-translate = Translate
+workflow-translate-about = A translated copy; code and links stay
+workflow-concepts = Concepts
+workflow-concepts-about = Give key terms linked notes of their own
+workflow-answers = Answers
+workflow-answers-about = Quote the passages that answer questions
+workflow-split = Split
+workflow-split-about = One note a chapter, and a table of contents
+workflow-formulas = Formulas
+workflow-formulas-about = Use dollar delimiters and mend broken ones
+workflow-duplicates = Duplicates
+workflow-duplicates-about = Merge notes that say the same
+workflow-logs = Log summary
+workflow-logs-about = Summarise the logs of past weeks or months
+workflow-conventions = Convention check
+workflow-conventions-about = Find rules that clash or replace others
+workflow-research = Research
+workflow-research-about = Read web pages and write a cited note
+workflow-remark = From your remark
+logs-to-week = By week
+logs-to-month = By month
+
+remark-has-text = It has text already. Only an empty note is written from its title.
+remark-no-title = It needs a title first.
+remark-from-memory = The model wrote this from memory. Check the facts.
+remark-no-answer = It does not answer the questions.
+remark-made-up =
+    { $count ->
+        [one] One passage was not in the text word for word, and is
+       *[other] { $count } passages were not in the text word for word, and are
+    } left out.
+remark-no-chapters = It has no two headings of the same level to split at.
+remark-merged = “{ $title }” ({ $id }) is { $likeness }% alike. It goes to the trash; its own lines and the links to it go to the note that stays.
+remark-in-use = “{ $title }” ({ $id }) is a duplicate too, but stays: it is scheduled, or reaches other agents.
+remark-unlike = “{ $title }” ({ $id }) stays: it differs too much from the note that is kept.
+remark-conflict = “{ $first }” conflicts with “{ $second }”. { $why }
+remark-superseded = “{ $first }” seems replaced by “{ $second }”. { $why }
+remark-no-conflict = No conflict found among { $count } conventions.
+remark-page-long = { $url } is long, and only its start was read.
+remark-page-silent = { $url } has no passage on it.
+translated-from = Translated from [[{ $link }]]
+taken-from = From [[{ $link }]]
+chapter-of = Part of [[{ $link }]]
+concepts-line = Concepts: { $links }
+answers-title = Answers from { $title }
+answers-none = No passage answers this.
+summary-title = Work summary
+research-title = Research: { $topic }
+research-default-question = What are the main points?
+heading-contents = Contents
+heading-logs = Logs
+heading-passages = Passages
+heading-sources = Sources
+tag-concept = concept
+tag-summary = summary
+tag-evidence = evidence
+tag-research = research
+evidence-page =
+    - Retrieved: { $time }
+    - SHA-256 of the page: { $digest }
+evidence-snippet =
+    - Retrieved: { $time }, as a search result only; the page itself could not be read
+    - SHA-256 of the result's text: { $digest }
+discovery-no-dsh = it uses DSH's web search, and no dsh web with the bridge is running.
+discovery-refused = DSH's web search failed ({ $cause }).
+fetch-not-text = it is { $kind }, not a web page or text
+duplicates-found =
+    { $count ->
+        [0] No duplicates.
+        [one] 1 group. To plan the merge: dsh-notes plan new duplicates
+       *[other] { $count } groups. To plan the merges: dsh-notes plan new duplicates
+    }
+helper-failed = A background helper failed: { $cause }
+error-when-too-slow = The model took more than eight seconds, so the title stands in.
+
+agent-job-running = Still running, and it goes on without you. To look again, call with job: "{ $job }".
+agent-job-plans = Nothing has changed yet: each plan waits for the user's review. Tell the user, and do not ask again.
+agent-job-done = Finished. No plan waits.
+agent-job-stopped = It stopped before the end; see each step's error. action: "resume" does the rest.
+agent-error-none-chosen = { $workflow } needs `notes` or `folder`.
+agent-error-no-job = No single job matches “{ $job }”. Call note_workflow with no arguments to list them.

@@ -102,3 +102,89 @@ help-model = 查看使用的语言模型及其用量
 help-model-status = 说明会使用哪个模型，不发起调用
 help-model-test = 让模型回一个词，看它能否应答
 help-model-usage = 按月份和工作流列出 token 用量
+help-duplicates = 列出内容相同或几乎相同的笔记
+help-duplicates-notes = 只列出含有这些笔记的组
+help-duplicates-folder = 只列出有笔记在这个文件夹里的组
+
+workflow-title = 起标题
+workflow-title-about = 根据正文给笔记起标题
+workflow-body = 写正文
+workflow-body-about = 根据标题给空笔记写初稿
+workflow-links = 加链接
+workflow-links-about = 添加指向已有笔记的双链
+workflow-translate = 翻译
+workflow-translate-about = 生成译文副本，代码和链接不变
+workflow-concepts = 提取概念
+workflow-concepts-about = 为关键术语建立互相链接的笔记
+workflow-answers = 摘录答案
+workflow-answers-about = 逐字摘出能回答问题的段落
+workflow-split = 拆分
+workflow-split-about = 每章一条笔记，并生成目录
+workflow-formulas = 修复公式
+workflow-formulas-about = 改用美元符号定界，修好残缺的
+workflow-duplicates = 合并重复
+workflow-duplicates-about = 合并内容相同的笔记
+workflow-logs = 日志汇总
+workflow-logs-about = 按周或按月汇总以往的工作日志
+workflow-conventions = 检查约定
+workflow-conventions-about = 找出互相冲突或已被取代的约定
+workflow-research = 调研
+workflow-research-about = 阅读网页，写成带引用的笔记
+workflow-remark = 根据你的批注
+logs-to-week = 按周
+logs-to-month = 按月
+
+remark-has-text = 它已经有正文。只有空笔记才会根据标题来写。
+remark-no-title = 请先给它一个标题。
+remark-from-memory = 这是模型凭记忆写的，请核对事实。
+remark-no-answer = 它没有回答这些问题。
+remark-made-up = 有 { $count } 段与原文不能逐字对上，已略去。
+remark-no-chapters = 它没有两个同级的标题，无法拆分。
+remark-merged = “{ $title }”（{ $id }）相似度 { $likeness }%，将移入回收站；它独有的行和指向它的链接会转到保留的笔记。
+remark-in-use = “{ $title }”（{ $id }）也是重复的，但会保留：它有定时任务，或注入给了别的智能体。
+remark-unlike = “{ $title }”（{ $id }）与保留的笔记差别太大，不合并。
+remark-conflict = “{ $first }”与“{ $second }”冲突。{ $why }
+remark-superseded = “{ $first }”似乎已被“{ $second }”取代。{ $why }
+remark-no-conflict = { $count } 条约定之间没有发现冲突。
+remark-page-long = { $url } 很长，只读了开头部分。
+remark-page-silent = { $url } 里没有相关的段落。
+translated-from = 译自 [[{ $link }]]
+taken-from = 出自 [[{ $link }]]
+chapter-of = 属于 [[{ $link }]]
+concepts-line = 概念：{ $links }
+answers-title = { $title } 中的答案
+answers-none = 没有段落回答这个问题。
+summary-title = 工作总结
+research-title = 调研：{ $topic }
+research-default-question = 要点是什么？
+heading-contents = 目录
+heading-logs = 日志
+heading-passages = 摘录
+heading-sources = 来源
+tag-concept = 概念
+tag-summary = 总结
+tag-evidence = 证据
+tag-research = 调研
+evidence-page =
+    - 获取时间：{ $time }
+    - 网页的 SHA-256：{ $digest }
+evidence-snippet =
+    - 获取时间：{ $time }，仅为搜索结果的摘要，网页本身未能读取
+    - 摘要的 SHA-256：{ $digest }
+discovery-no-dsh = 这要用 DSH 的网页搜索，而现在没有装好桥接的 dsh web 在运行。
+discovery-refused = DSH 的网页搜索失败（{ $cause }）。
+fetch-not-text = 它是 { $kind }，不是网页或文本
+duplicates-found =
+    { $count ->
+        [0] 没有重复的笔记。
+       *[other] 共 { $count } 组。生成合并计划：dsh-notes plan new duplicates
+    }
+helper-failed = 后台助手出错：{ $cause }
+error-when-too-slow = 模型超过八秒没有答完，先用标题代替。
+
+agent-job-running = 仍在运行，不需要你守着。想再查看，请带上 job: "{ $job }" 调用。
+agent-job-plans = 还没有任何改动：每个计划都在等用户审阅。请告知用户，不要重复请求。
+agent-job-done = 已完成，没有待审批的计划。
+agent-job-stopped = 没有做完就停了，原因见各步骤的 error。用 action: "resume" 继续。
+agent-error-none-chosen = { $workflow } 需要 `notes` 或 `folder`。
+agent-error-no-job = “{ $job }”不对应唯一的作业。不带参数调用 note_workflow 可以列出作业。

@@ -5,6 +5,7 @@ mod get;
 mod manage;
 mod page;
 mod search;
+mod workflow;
 
 use serde_json::{Map, Value, json};
 
@@ -28,7 +29,7 @@ pub struct Tool {
     run: fn(&Notebook, &Origin, &Args<'_>) -> Result<Reply>,
 }
 
-pub const TOOLS: [Tool; 3] = [search::TOOL, get::TOOL, manage::TOOL];
+pub const TOOLS: [Tool; 4] = [search::TOOL, get::TOOL, manage::TOOL, workflow::TOOL];
 
 pub struct Reply {
     /// JSON, for the model.

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::ops::Notebook;
 use crate::ops::model::UsageRow;
 use crate::secret::{Masked, scrub};
-use crate::{outbound, t};
+use crate::{error, outbound, t};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -15,6 +15,9 @@ pub enum Command {
     Test,
     /// List the tokens used, by month and workflow
     Usage,
+    /// Do the chore on standard input, for a command that has ended
+    #[command(hide = true)]
+    Chore,
 }
 
 outbound! {
@@ -25,7 +28,14 @@ outbound! {
 pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
     match command {
         Command::Status if out.json => out.value(&notes.model_status()),
-        Command::Status => out.line(&notes.model_status().summary),
+        Command::Status => {
+            let status = notes.model_status();
+            [status.summary].iter().chain(&status.helper_failure).try_for_each(|it| out.line(it))
+        }
+        Command::Chore => {
+            let chore = serde_json::from_reader(std::io::stdin());
+            notes.do_chore(&chore.map_err(|cause| error!(BadOption, cause = cause))?).map(drop)
+        }
         Command::Test if out.json => out.value(&Tested { reply: notes.test_model()? }),
         Command::Test => {
             let reply = notes.test_model()?;

@@ -18,6 +18,9 @@ outbound! {
         pub ready: bool,
         /// Which model would be asked, or what to set.
         pub summary: Masked,
+        /// Why a background helper failed, unless one has worked since.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub helper_failure: Option<Masked>,
     }
 
     pub struct UsageRow {
@@ -68,11 +71,11 @@ impl Notebook {
 
     /// Calls no model.
     pub fn model_status(&self) -> ModelStatus {
-        match self.route() {
-            Ok(route) => {
-                ModelStatus { ready: true, summary: t!("model-is", model = route.describe()) }
-            }
-            Err(error) => ModelStatus { ready: false, summary: error.message() },
+        let model = self.route().map(|route| t!("model-is", model = route.describe()));
+        ModelStatus {
+            ready: model.is_ok(),
+            summary: model.unwrap_or_else(|error| error.message()),
+            helper_failure: self.helper_failure().map(|cause| t!("helper-failed", cause = cause)),
         }
     }
 

@@ -18,6 +18,8 @@ pub struct Proposal {
     reads: Vec<(String, Revision)>,
     shared: Vec<String>,
     pub(super) remarks: Vec<Masked>,
+    /// When to read a note that it makes a reference.
+    pub(super) when: Option<Raw>,
 }
 
 impl Proposal {
@@ -36,6 +38,11 @@ impl Proposal {
         &mut self.changes[at].after
     }
 
+    /// The notes that it changes or creates.
+    pub(super) fn names(&self) -> Vec<String> {
+        self.changes.iter().map(|change| change.after.name().to_owned()).collect()
+    }
+
     /// A new note that lies where `source` does, and is sensitive if that is. It is not injected.
     pub fn create(
         &mut self,
@@ -49,7 +56,7 @@ impl Proposal {
     }
 
     /// Like [`Proposal::create`], for a note that other plans may want under the same id.
-    pub fn share(
+    pub(super) fn share(
         &mut self,
         id: &str,
         source: &Document,
@@ -114,7 +121,7 @@ impl Notebook {
         proposal: Proposal,
         waiting: &[Plan],
     ) -> Result<Option<String>> {
-        let Proposal { mut changes, attachments, mut reads, shared, remarks } = proposal;
+        let Proposal { mut changes, attachments, mut reads, shared, remarks, when } = proposal;
         changes.retain(FileChange::changes_something);
         if changes.is_empty() && attachments.is_empty() {
             return Ok(None);
@@ -123,7 +130,7 @@ impl Notebook {
         for FileChange { before, after, .. } in &changes {
             after.check_limits()?;
             let blank = Document::new(after.name(), 0);
-            self.stage_mount(&mut index, before.as_ref().unwrap_or(&blank), after, None)?;
+            self.stage_mount(&mut index, before.as_ref().unwrap_or(&blank), after, when.as_ref())?;
         }
         changes.splice(..0, index.filter(FileChange::changes_something));
         let settings = self.store.settings().unwrap_or_default();

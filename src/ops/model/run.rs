@@ -149,7 +149,7 @@ impl Notebook {
                 options: &job.order.options,
                 control: &control,
                 job: &job,
-                answered: Default::default(),
+                asked: Default::default(),
             };
             let checkpoint = do_step(workflow, &work, step, &waiting).or_else(|error| {
                 control.check()?;
@@ -213,7 +213,7 @@ fn do_step(it: &Workflow, work: &Work<'_>, step: usize, waiting: &[Plan]) -> Res
     let read = read.collect::<Result<Vec<_>>>()?;
     let mut proposal = (it.run)(work, &read).inspect_err(|_| {
         // It may be the reply that was no good, and then it must not be used again.
-        let last = work.answered.take().filter(|_| !work.control.is_cancelled());
+        let last = work.asked.take().pop().filter(|_| !work.control.is_cancelled());
         last.iter().for_each(|question| work.job.forget_reply(question));
     })?;
     read.iter().for_each(|note| proposal.depend_on(note));

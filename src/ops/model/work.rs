@@ -60,8 +60,8 @@ pub struct Work<'a> {
     pub options: &'a Options,
     pub control: &'a Control,
     pub(super) job: &'a Job,
-    /// The last question that got a reply.
-    pub(super) answered: RefCell<Option<Question>>,
+    /// The questions of this step so far.
+    pub(super) asked: RefCell<Vec<Question>>,
 }
 
 impl Work<'_> {
@@ -78,18 +78,21 @@ impl Work<'_> {
     /// reply before asking again: if the step fails, its last reply is the one thrown away.
     pub fn ask(&self, system: &Masked, user: &Masked) -> Result<String> {
         let question = Question { system: system.clone(), user: user.clone() };
-        self.answered.take();
-        let reply = match self.job.reply(&question) {
-            Some(reply) => reply,
-            None => {
-                let workflow = &self.job.order.workflow;
-                let reply = self.notes.ask_model(workflow, &question, self.control)?;
-                self.job.keep_reply(&question, &reply)?;
-                reply
-            }
-        };
-        self.answered.replace(Some(question));
-        Ok(reply)
+        self.asked.borrow_mut().push(question.clone());
+        if let Some(reply) = self.job.reply(&question) {
+            return Ok(reply);
+        }
+        let reply = self.notes.ask_model(&self.job.order.workflow, &question, self.control)?;
+        self.job.keep_reply(&question, &reply).map(|()| reply)
+    }
+
+    /// Throws away every reply of this step, so that resuming asks afresh.
+    pub(super) fn forget_replies(&self) {
+        self.asked.take().iter().for_each(|question| self.job.forget_reply(question));
+    }
+
+    pub fn questions(&self) -> Vec<Masked> {
+        self.options.questions.iter().map(scrub).collect()
     }
 
     /// The longest text that is sent in one question: the plugin's `organizeMaxChars`.
