@@ -36,7 +36,9 @@ pub struct Page {
 /// An http or https address without credentials.
 pub fn web_url(address: &str) -> Option<Url> {
     Url::parse(address).ok().filter(|url| {
-        ["http", "https"].contains(&url.scheme()) && url.username().is_empty() && url.password().is_none()
+        ["http", "https"].contains(&url.scheme())
+            && url.username().is_empty()
+            && url.password().is_none()
     })
 }
 
@@ -49,7 +51,12 @@ fn all_public(addresses: &[SocketAddr]) -> bool {
 struct PublicOnly;
 
 impl Resolver for PublicOnly {
-    fn resolve(&self, uri: &Uri, config: &Config, timeout: NextTimeout) -> Result<ResolvedSocketAddrs, ureq::Error> {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
         let found = DefaultResolver::default().resolve(uri, config, timeout)?;
         if all_public(&found) { Ok(found) } else { Err(ureq::Error::HostNotFound) }
     }
@@ -61,10 +68,12 @@ fn agent(url: &Url, trusted: bool) -> Result<ureq::Agent> {
         return Err(error!(PrivateAddress, url = url));
     }
     let uri: Uri = url.as_str().parse().map_err(|cause| failed(&cause))?;
-    let proxy = ureq::Proxy::try_from_env().filter(|it| !it.is_no_proxy(&uri) && !http::is_local(&uri));
+    let proxy =
+        ureq::Proxy::try_from_env().filter(|it| !it.is_no_proxy(&uri) && !http::is_local(&uri));
     // A proxy is usually on a private address itself, and resolves the name on its own.
     let unchecked = trusted || proxy.is_some();
-    let config = http::config().proxy(proxy).max_redirects(0).timeout_global(Some(PATIENCE)).build();
+    let config =
+        http::config().proxy(proxy).max_redirects(0).timeout_global(Some(PATIENCE)).build();
     Ok(match unchecked {
         true => config.into(),
         false => ureq::Agent::with_parts(config, DefaultConnector::new(), PublicOnly),
@@ -81,7 +90,8 @@ pub fn fetch(address: &str, typed: bool) -> Result<Page> {
         let failed = |cause: &dyn std::fmt::Display| error!(Fetch, url = address, cause = cause);
         let agent = agent(&url, typed && url.origin() == first.origin())?;
         let mut reply = agent.get(url.as_str()).call().map_err(|cause| failed(&cause))?;
-        let header = |name| reply.headers().get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
+        let header =
+            |name| reply.headers().get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
         if reply.status().is_redirection() {
             let next = url.join(header("location")).map_err(|cause| failed(&cause))?;
             url = web_url(next.as_str()).ok_or_else(|| bad(next.as_str()))?;

@@ -27,10 +27,13 @@ fn outline(text: &str) -> Outline {
     let (parser, secret) = (Parser::new_ext(text, markdown_options()), spans(text));
     let known = parser.reference_definitions().iter();
     let definitions = known.map(|(label, it)| (format!("[{label}]"), it.span.clone())).collect();
-    let (mut outline, mut depth, mut in_heading) = (Outline { definitions, headings: Vec::new() }, 0, false);
+    let (mut outline, mut depth, mut in_heading) =
+        (Outline { definitions, headings: Vec::new() }, 0, false);
     for (event, range) in parser.into_offset_iter() {
         match &event {
-            Event::Start(Tag::Heading { level, .. }) if depth == 0 && !overlaps(&secret, &range) => {
+            Event::Start(Tag::Heading { level, .. })
+                if depth == 0 && !overlaps(&secret, &range) =>
+            {
                 outline.headings.push((*level as usize, range.start, String::new()));
                 in_heading = true;
             }
@@ -43,7 +46,8 @@ fn outline(text: &str) -> Outline {
             }
             _ => {}
         }
-        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
     }
     outline.definitions.retain(|(_, range)| !overlaps(&secret, range));
     outline.definitions.sort_by_key(|(_, range)| range.start);
@@ -60,7 +64,8 @@ pub fn split(note: &Document) -> Option<(Raw, Vec<Chapter>)> {
     headings.drain(..headings.iter().position(|heading| heading.0 == level)?);
     headings.retain(|heading| heading.0 <= level);
     let part = |range: Range<usize>| {
-        let (mut part, lower) = (text[range.clone()].trim_end().to_owned(), text[range.clone()].to_lowercase());
+        let (mut part, lower) =
+            (text[range.clone()].trim_end().to_owned(), text[range.clone()].to_lowercase());
         for (label, place) in &definitions {
             if !range.contains(&place.start) && lower.contains(&label.to_lowercase()) {
                 part.extend([end, end, text[place.clone()].trim_end()]);

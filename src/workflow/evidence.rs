@@ -25,7 +25,9 @@ pub fn verbatim(source: &Masked, passage: &str) -> Option<Masked> {
 
 /// A passage of a note as a block quote.
 pub fn quoted(passage: &Masked) -> Masked {
-    passage.map(|text| text.lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect())
+    passage.map(|text| {
+        text.lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect()
+    })
 }
 
 /// A stranger's words on one line, in which Markdown finds no link, image, tag or fence.
@@ -39,7 +41,9 @@ pub fn plain(markdown: Raw<&str>) -> Masked {
     let piece = |event| match event {
         Event::Text(words) | Event::Code(words) => words.into_string(),
         Event::SoftBreak | Event::HardBreak => " ".to_owned(),
-        Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => String::new(),
+        Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {
+            String::new()
+        }
         Event::End(_) => "\n".to_owned(),
         _ => String::new(),
     };
@@ -102,7 +106,14 @@ mod tests {
             &*cited("Yes【2】 `a[9]` [1, 2] https://a.example/x").unwrap(),
             "Yes([[n-b|2]]) `a[9]` ([[n-a|1]], [[n-b|2]]) https://a.example/x"
         );
-        for bad in ["none", "[3]", "[0]", "[1] https://b.example", "[1] ![](https://a.example/x)", "[1] [[x]]"] {
+        for bad in [
+            "none",
+            "[3]",
+            "[0]",
+            "[1] https://b.example",
+            "[1] ![](https://a.example/x)",
+            "[1] [[x]]",
+        ] {
             assert_eq!(cited(bad), Err(error!(BadCitation)), "{bad}");
         }
     }

@@ -92,7 +92,9 @@ fn edits(text: &str, part: Range<usize>, open_display: &mut bool) -> Vec<(Range<
         let display = match (opener, closer) {
             _ if inner.trim().is_empty() => continue,
             (r"\(", r"\)") if !is_prose(inner) || inner.contains(['^', '=']) => false,
-            (r"\[", r"\]") if sure || alone && (!one_line || inner.contains(['+', '<', '>'])) => true,
+            (r"\[", r"\]") if sure || alone && (!one_line || inner.contains(['+', '<', '>'])) => {
+                true
+            }
             ("$$", "$$") => true,
             ("$", "$") if [open, close].into_iter().all(|mark| stands_alone(text, mark)) => true,
             ("$", "$") if price || !one_line => continue,

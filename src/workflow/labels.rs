@@ -11,7 +11,8 @@ const RESERVED: [&str; 3] = ["quick", "quote", "convention"];
 /// A reply that must be one line of at most `cells`, without the quotes or marks around it.
 pub fn line(reply: &str, cells: usize) -> Result<String> {
     let mut bare = reply.trim().trim_start_matches('#').trim();
-    for (open, close) in [("**", "**"), ("\"", "\""), ("“", "”"), ("《", "》"), ("「", "」")] {
+    for (open, close) in [("**", "**"), ("\"", "\""), ("“", "”"), ("《", "》"), ("「", "」")]
+    {
         let inner = bare.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
         bare = inner.filter(|inner| !inner.contains(close)).unwrap_or(bare);
     }
@@ -35,7 +36,8 @@ pub fn tags(proposed: &[String], known: &[&str]) -> Vec<String> {
                 && tag.chars().all(|c| c.is_alphanumeric() || "-_/.+".contains(c))
         };
         let known = known.iter().find(|known| known.to_lowercase() == tag);
-        let tag = known.map(|known| (*known).to_owned()).or(Some(tag.replace(' ', "-")).filter(plain));
+        let tag =
+            known.map(|known| (*known).to_owned()).or(Some(tag.replace(' ', "-")).filter(plain));
         tags.extend(tag.filter(|tag| is_offered(tag) && !tags.contains(tag)));
     }
     tags.truncate(MOST_TAGS);
@@ -80,7 +82,8 @@ mod tests {
 
     #[test]
     fn known_tags_keep_their_spelling_and_odd_ones_are_dropped() {
-        let proposed = ["#REDIS", "convention", "a, b", "color-rose", "On Call", "redis", "运维", "x"];
+        let proposed =
+            ["#REDIS", "convention", "a, b", "color-rose", "On Call", "redis", "运维", "x"];
         assert_eq!(tags(&proposed.map(String::from), &["Redis"]), ["Redis", "on-call", "运维"]);
     }
 }

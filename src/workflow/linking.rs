@@ -36,7 +36,8 @@ pub fn link_phrase(note: &mut Document, phrase: &str, name: &str) -> bool {
             || before.ends_with(['[', '!', '\\', '#', '/'])
             || after.starts_with([']', '/']))
     };
-    let Some((at, _)) = source.match_indices(phrase).filter(|_| is_linkable(phrase)).find(free) else {
+    let Some((at, _)) = source.match_indices(phrase).filter(|_| is_linkable(phrase)).find(free)
+    else {
         return false;
     };
     let tables = picked(source, Options::empty(), |event, range| {
@@ -50,12 +51,18 @@ pub fn link_phrase(note: &mut Document, phrase: &str, name: &str) -> bool {
 }
 
 /// The `most` items whose titles have the greatest share of their words in `text`.
-pub fn likeliest<'a, T>(text: &str, items: impl Iterator<Item = (&'a str, T)>, most: usize) -> Vec<T> {
+pub fn likeliest<'a, T>(
+    text: &str,
+    items: impl Iterator<Item = (&'a str, T)>,
+    most: usize,
+) -> Vec<T> {
     let mut known = HashSet::default();
     tokens(text, |token| _ = known.insert(token));
     let score = |title| {
         let (mut found, mut all) = (0, 0);
-        tokens(title, |token| (found, all) = (found + usize::from(known.contains(&token)), all + 1));
+        tokens(title, |token| {
+            (found, all) = (found + usize::from(known.contains(&token)), all + 1)
+        });
         std::cmp::Reverse((100 * found / all.max(1), found))
     };
     let mut scored: Vec<_> = items.map(|(title, item)| ((score(title), title), item)).collect();
@@ -68,7 +75,10 @@ pub fn add_paragraph(note: &mut Document, paragraph: &str) {
     let body = note.body().expose().trim_end().to_owned();
     let fence = missing_fence(&body).map(|fence| fence + "\n").unwrap_or_default();
     note.set_body(Raw::new(&body));
-    note.append(Raw::new(&format!("{fence}{}{paragraph}", if body.is_empty() { "" } else { "\n" })));
+    note.append(Raw::new(&format!(
+        "{fence}{}{paragraph}",
+        if body.is_empty() { "" } else { "\n" }
+    )));
 }
 
 #[cfg(test)]
@@ -91,7 +101,8 @@ mod tests {
 
     #[test]
     fn titles_that_the_text_mentions_come_first() {
-        let titles = ["Holidays", "连接池配置", "Redis cluster", "redis"].map(|title| (title, title));
+        let titles =
+            ["Holidays", "连接池配置", "Redis cluster", "redis"].map(|title| (title, title));
         let best = likeliest("Redis 的连接池满了", titles.into_iter(), 3);
         assert_eq!(best, ["redis", "连接池配置", "Redis cluster"]);
     }

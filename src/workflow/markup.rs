@@ -91,7 +91,8 @@ mod tests {
         let text = "Run `ls` or [this](a.md \"t\"), ![pic](assets/a.png), [[Note|alias]] and \
             https://a.example/x_y.\n\n$x^2$ costs $5 and \\(y\\) <b>bold</b>[^1] [ref][r]\n\n\
             ```sh\necho hi\n```\n\n[r]: https://b.example\n";
-        let kept: Vec<&str> = untranslatable(Raw::new(text)).into_iter().map(|r| &text[r]).collect();
+        let kept: Vec<&str> =
+            untranslatable(Raw::new(text)).into_iter().map(|r| &text[r]).collect();
         let expected = "`ls`;a.md \"t\";assets/a.png;[[Note|alias]];https://a.example/x_y;$x^2$;\
             \\(y\\);<b>;</b>[^1];r;```sh\necho hi\n```;[r]: https://b.example";
         assert_eq!(kept.join(";"), expected);

@@ -91,7 +91,10 @@ impl Options {
             return wrong(t!("option-needs-language"));
         }
         // Where there are pages to read, they can be the subject.
-        if takes.contains(&Takes::Questions) && !takes.contains(&Takes::Urls) && options.questions.is_empty() {
+        if takes.contains(&Takes::Questions)
+            && !takes.contains(&Takes::Urls)
+            && options.questions.is_empty()
+        {
             return wrong(t!("option-needs-question", workflow = workflow));
         }
         let lists = [&options.questions, &options.urls];

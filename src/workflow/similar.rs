@@ -56,7 +56,8 @@ pub(super) fn tokens(text: &str, mut each: impl FnMut(u64)) {
 fn word_pairs(note: &Document, mut each: impl FnMut(u64)) {
     let body = note.body();
     let (text, hidden) = (body.expose(), note.mask().hidden_ranges(body));
-    let seed = |seed, range| xxh3_64_with_seed(text[range as std::ops::Range<usize>].as_bytes(), seed);
+    let seed =
+        |seed, range| xxh3_64_with_seed(text[range as std::ops::Range<usize>].as_bytes(), seed);
     let (mut seed, mut words) = (hidden.into_iter().fold(0, seed), 0);
     tokens(&text[..text.floor_char_boundary(400)], |_| words += 1);
     if words < FEW_WORDS {
@@ -103,7 +104,8 @@ impl Sketch {
 pub fn candidates(sketches: &[Sketch]) -> Vec<(usize, usize)> {
     let mut pairs = foldhash::HashSet::default();
     for band in 0..BANDS {
-        let mut keys: Vec<(u64, usize)> = sketches.iter().map(|it| it.band(band)).zip(0..).collect();
+        let mut keys: Vec<(u64, usize)> =
+            sketches.iter().map(|it| it.band(band)).zip(0..).collect();
         keys.sort_unstable();
         for bucket in keys.chunk_by(|a, b| a.0 == b.0) {
             for (place, &(_, this)) in bucket.iter().enumerate().skip(1) {

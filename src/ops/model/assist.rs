@@ -107,8 +107,12 @@ impl Notebook {
         };
         let said = self.ask_model(name, &Question { system, user }, &Control::default())?;
         let advice: Advice = reply::json(&said)?;
-        let title = remark.is_none().then(|| labels::line(&advice.title, TITLE_CELLS)).transpose()?;
-        let kind = advice.kind.as_deref().filter(|kind| ["note", "decision", "todo", "link"].contains(kind));
+        let title =
+            remark.is_none().then(|| labels::line(&advice.title, TITLE_CELLS)).transpose()?;
+        let kind = advice
+            .kind
+            .as_deref()
+            .filter(|kind| ["note", "decision", "todo", "link"].contains(kind));
 
         let lock = self.lock()?;
         let before = self.read(&chore.note)?;
@@ -138,7 +142,8 @@ impl Notebook {
             return Ok(());
         };
         let (mut proposal, dir) = (Proposal::default(), note.get(Key::Cwd));
-        proposal.when = advice.when.as_ref().and_then(|when| labels::line(when, 200).ok()).map(Raw::from);
+        proposal.when =
+            advice.when.as_ref().and_then(|when| labels::line(when, 200).ok()).map(Raw::from);
         let injected = proposal.edit(note);
         injected.set_role(role)?;
         if advice.everywhere != Some(true) && !dir.is_empty() {
@@ -166,7 +171,8 @@ impl Notebook {
             timer.cancel();
         });
         let said = self.ask_model("when", &question, &control);
-        let said = said.map_err(|error| if control.is_cancelled() { error!(WhenTooSlow) } else { error });
+        let said =
+            said.map_err(|error| if control.is_cancelled() { error!(WhenTooSlow) } else { error });
         drop(asking);
         self.noting_failure(said.and_then(|said| labels::line(&said, 200)).map(Raw::from))
     }

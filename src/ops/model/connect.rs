@@ -51,7 +51,8 @@ pub fn links(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         let open = live(work.catalog).filter(|entry| {
             !entry.is(Flag::Hidden) && entry.kind() != "log" && !linked.contains(entry.name())
         });
-        let mut offered: Vec<&Entry> = likeliest(&part, open.map(|it| (it.title(), it)), TITLES_OFFERED);
+        let mut offered: Vec<&Entry> =
+            likeliest(&part, open.map(|it| (it.title(), it)), TITLES_OFFERED);
         offered.retain(|entry| {
             entry.title() != "Untitled" && *covered(Raw::new(entry.title())) == *entry.title()
         });
@@ -62,7 +63,9 @@ pub fn links(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         let asked = sections(&[("titles", &Masked::join(&titles, "\n")), ("note", &part)]);
         let Reply { links } = reply::json(&work.ask(&prompt!("links"), &asked)?)?;
         for Link { phrase, title } in links {
-            let Some(entry) = offered.iter().find(|entry| entry.title() == title.trim()) else { continue };
+            let Some(entry) = offered.iter().find(|entry| entry.title() == title.trim()) else {
+                continue;
+            };
             let name = link_name(work.catalog, &work.notes.read(entry.name())?, &[]);
             if !linked.contains(entry.name()) && link_phrase(proposal.edit(note), &phrase, &name) {
                 linked.insert(entry.name().to_owned());
@@ -90,7 +93,11 @@ pub fn concepts(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let source = link_name(work.catalog, note, &[]);
     proposal.edit(note);
     for part in readable(work, note) {
-        let asked = [("instruction", &work.instruction()), ("title", &covered_title(note)), ("note", &part)];
+        let asked = [
+            ("instruction", &work.instruction()),
+            ("title", &covered_title(note)),
+            ("note", &part),
+        ];
         let Reply { concepts } = reply::json(&work.ask(&prompt!("concepts"), &sections(&asked))?)?;
         for Concept { name, definition, phrase } in concepts.into_iter().take(MOST_CONCEPTS) {
             let usable = |name: &String| is_linkable(name) && !definition.trim().is_empty();
@@ -107,7 +114,8 @@ pub fn concepts(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
                 new.append(Raw::new(&text));
                 new.set_tags(&[t!("tag-concept").to_string()])?;
             }
-            if ![&phrase, &name].iter().any(|words| link_phrase(proposal.edit(note), words, &name)) {
+            if ![&phrase, &name].iter().any(|words| link_phrase(proposal.edit(note), words, &name))
+            {
                 unplaced.push(format!("[[{name}]]"));
             }
         }
@@ -174,7 +182,8 @@ pub fn answers(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let title = t!("answers-title", title = covered_title(note));
     let new = proposal.create(work.notes, Some(note), Raw::new(&title))?;
     new.set_kind("quote", "")?;
-    let mut blocks = vec![format!("{}\n", t!("taken-from", link = link_name(work.catalog, note, &[])))];
+    let mut blocks =
+        vec![format!("{}\n", t!("taken-from", link = link_name(work.catalog, note, &[])))];
     for (question, passages) in questions.iter().zip(found) {
         blocks.push(format!("## {}\n", crate::text::one_line(question)));
         blocks.extend(passages.is_empty().then(|| format!("{}\n", t!("answers-none"))));

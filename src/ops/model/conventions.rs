@@ -18,11 +18,14 @@ use crate::{error, prompt, t, text};
 pub fn groups(chosen: &Chosen<'_>) -> Result<Vec<Vec<String>>> {
     let mut all = chosen.notes.read_newest_first(chosen.catalog, Entry::reaches_agents);
     all.retain(|note| note.live_role() == Role::Convention);
-    let (mut audiences, sessions) = (vec![Audience::default()], chosen.notes.dsh.sessions().unwrap_or_default());
+    let (mut audiences, sessions) =
+        (vec![Audience::default()], chosen.notes.dsh.sessions().unwrap_or_default());
     for note in &all {
         match note.scope() {
             Scope::All => {}
-            Scope::Project(dir) => audiences.push(Audience { sessions: Vec::new(), dir: Some(dir.into()) }),
+            Scope::Project(dir) => {
+                audiences.push(Audience { sessions: Vec::new(), dir: Some(dir.into()) })
+            }
             Scope::Sessions(ids) => audiences.extend(ids.into_iter().map(|id| {
                 let known = sessions.iter().find(|session| short_session(&session.id) == id);
                 let dir = known.map_or(note.get(Key::Cwd), |session| session.cwd.as_str().into());
@@ -67,7 +70,10 @@ pub fn check(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let shown = |(note, number): (&Document, usize)| {
         let date = note.time(Key::UpdatedAt).map(time::format).unwrap_or_default();
         let heading = format!("{number}. {} ({date})", covered_title(note));
-        sections(&[("convention", &covered(note.body()).map(|text| format!("{heading}\n\n{text}")))])
+        sections(&[(
+            "convention",
+            &covered(note.body()).map(|text| format!("{heading}\n\n{text}")),
+        )])
     };
     let asked = Masked::join(&notes.iter().zip(1..).map(shown).collect::<Vec<_>>(), "\n\n");
     let Reply { conflicts, superseded } = reply::json(&work.ask(&prompt!("conventions"), &asked)?)?;
@@ -78,7 +84,12 @@ pub fn check(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         let both = first.zip(second).filter(|_| pair.first != pair.second);
         let (first, second) = both.ok_or_else(|| error!(ModelReply))?;
         let why = scrub(text::clip(&text::one_line(&pair.why), 400));
-        proposal.remark(t!(key, first = first.masked_title(), second = second.masked_title(), why = why));
+        proposal.remark(t!(
+            key,
+            first = first.masked_title(),
+            second = second.masked_title(),
+            why = why
+        ));
         let covered = [Scope::All, first.scope()].contains(&second.scope());
         if key == "remark-superseded" && covered && !retired.contains(&pair.second) {
             proposal.edit(first).set_status("superseded")?;

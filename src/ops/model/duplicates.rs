@@ -30,11 +30,17 @@ impl Notebook {
     }
 
     /// Logs are left out, since one day's may rightly look like the next.
-    fn duplicates_in(&self, catalog: &Catalog, names: Option<&[String]>) -> Result<Vec<Duplicates>> {
+    fn duplicates_in(
+        &self,
+        catalog: &Catalog,
+        names: Option<&[String]>,
+    ) -> Result<Vec<Duplicates>> {
         let templates = KINDS.iter().map(|kind| self.template(kind)).collect::<Result<Vec<_>>>()?;
         let entries: Vec<&Entry> = live(catalog).filter(|entry| entry.kind() != "log").collect();
         let open = || self.store.open().ok().flatten();
-        let read = |dir: &Option<_>, entry: &Entry| self.store.read_in(dir.as_ref()?, entry.name()).ok()?;
+        let read = |dir: &Option<_>, entry: &Entry| {
+            self.store.read_in(dir.as_ref()?, entry.name()).ok()?
+        };
         let sketched = parallel::filter_map(&entries, open, |dir, &entry| {
             let note = read(dir, entry)?;
             let written = !templates.iter().any(|template| note.has_body(template.borrowed()));
@@ -49,17 +55,26 @@ impl Notebook {
             Some((at, Wording::of(&read(dir, entries[at])?)))
         });
         let wordings: foldhash::HashMap<usize, Wording> = wordings.into_iter().collect();
-        let alike = parallel::filter_map(&pairs, || (), |(), &(a, b)| {
-            let likeness = wordings.get(&a)?.likeness(wordings.get(&b)?);
-            (likeness >= ALIKE).then_some((a, b, likeness))
-        });
-        let wanted = names.map(|names| names.iter().map(String::as_str).collect::<foldhash::HashSet<_>>());
+        let alike = parallel::filter_map(
+            &pairs,
+            || (),
+            |(), &(a, b)| {
+                let likeness = wordings.get(&a)?.likeness(wordings.get(&b)?);
+                (likeness >= ALIKE).then_some((a, b, likeness))
+            },
+        );
+        let wanted =
+            names.map(|names| names.iter().map(String::as_str).collect::<foldhash::HashSet<_>>());
         let group = |(mut members, likeness): (Vec<usize>, usize)| {
             members.sort_by_key(|&at| (entries[at].created, entries[at].name()));
-            let note = |&at: &usize| Duplicate { id: scrub(entries[at].name()), title: scrub(entries[at].title()) };
+            let note = |&at: &usize| Duplicate {
+                id: scrub(entries[at].name()),
+                title: scrub(entries[at].title()),
+            };
             Duplicates { likeness, notes: members.iter().map(note).collect() }
         };
-        let mut groups: Vec<_> = similar::groups(entries.len(), &alike).into_iter().map(group).collect();
+        let mut groups: Vec<_> =
+            similar::groups(entries.len(), &alike).into_iter().map(group).collect();
         if let Some(wanted) = wanted {
             groups.retain(|group| group.notes.iter().any(|note| wanted.contains(&*note.id)));
         }
@@ -83,7 +98,12 @@ fn can_go(note: &Document, kept: &Document) -> bool {
 pub fn merge(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let idle = |note: &&Document| {
         let unscheduled = note.get(Key::Schedule).is_empty();
-        (note.live_role() == Role::Off, unscheduled, note.status() != "pinned", note.status() == "superseded")
+        (
+            note.live_role() == Role::Off,
+            unscheduled,
+            note.status() != "pinned",
+            note.status() == "superseded",
+        )
     };
     let (mut proposal, mut leaving) = (Proposal::default(), Vec::new());
     let Some(kept) = notes.iter().min_by_key(idle) else { return Ok(proposal) };

@@ -34,14 +34,16 @@ fn title(language: Language, log: &Document, options: &Options) -> Masked {
 
 /// The logs of each workspace and past period that has no summary yet. A run log is not a work log.
 pub fn groups(&Chosen { notes, catalog, names, options }: &Chosen<'_>) -> Result<Vec<Vec<String>>> {
-    let names = names.map(|names| names.iter().map(String::as_str).collect::<foldhash::HashSet<_>>());
+    let names =
+        names.map(|names| names.iter().map(String::as_str).collect::<foldhash::HashSet<_>>());
     let logs = notes.read_newest_first(catalog, |entry| {
         entry.kind() == "log" && names.as_ref().is_none_or(|names| names.contains(entry.name()))
     });
     let titles: foldhash::HashSet<&str> = live(catalog).map(|entry| entry.title()).collect();
     let current = period(Local::now().date_naive(), options);
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for log in logs.iter().filter(|log| !log.flag(Key::Deleted) && log.get(Key::RefNote).is_empty()) {
+    for log in logs.iter().filter(|log| !log.flag(Key::Deleted) && log.get(Key::RefNote).is_empty())
+    {
         let summarised = [Language::English, Language::Chinese]
             .into_iter()
             .any(|language| titles.contains(&*title(language, log, options)));
@@ -67,10 +69,12 @@ pub fn summarise(work: &Work<'_>, logs: &[Document]) -> Result<Proposal> {
     // What does not fit one question is summarised in parts, and then the parts' summaries are.
     loop {
         let summary = |part: &Masked| {
-            let asked = [("instruction", &work.instruction()), ("template", &template), ("logs", part)];
+            let asked =
+                [("instruction", &work.instruction()), ("template", &template), ("logs", part)];
             Ok(scrub(reply::body(&work.ask(&prompt!("logs"), &sections(&asked))?)?))
         };
-        let summaries = parts(&text, work.most_characters()).iter().map(summary).collect::<Result<Vec<_>>>()?;
+        let summaries =
+            parts(&text, work.most_characters()).iter().map(summary).collect::<Result<Vec<_>>>()?;
         let longer = std::mem::replace(&mut text, Masked::join(&summaries, "\n\n"));
         if summaries.len() == 1 {
             break;

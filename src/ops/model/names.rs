@@ -42,7 +42,8 @@ pub fn redirect(
     by_title: bool,
 ) -> Result<()> {
     let rows = work.notes.backlinks(work.catalog, old.name());
-    let mut sources: Vec<String> = rows.into_iter().filter_map(|row| Some(row.id?.to_string())).collect();
+    let mut sources: Vec<String> =
+        rows.into_iter().filter_map(|row| Some(row.id?.to_string())).collect();
     sources.extend(proposal.names());
     sources.sort();
     sources.dedup();

@@ -46,26 +46,34 @@ pub fn topics(chosen: &Chosen<'_>) -> Result<Vec<Vec<String>>> {
 fn sources(work: &Work<'_>, note: Option<&Document>, question: &Masked) -> Result<Vec<Source>> {
     let source = |url: String, typed| Source { url, typed, snippet: None };
     let typed = work.job.order.session.is_none();
-    let mut found: Vec<_> = work.options.urls.iter().map(|url| source(url.clone(), typed)).collect();
+    let mut found: Vec<_> =
+        work.options.urls.iter().map(|url| source(url.clone(), typed)).collect();
     if let Some(note) = note.filter(|_| found.is_empty()) {
         // An agent or a pasted page may have written these.
-        let addresses = links(Raw::new(&covered(note.body()))).into_iter().filter_map(|link| match link.target {
-            Target::Address(url) if web_url(&url).is_some() && !url.contains('*') => Some(url),
-            _ => None,
+        let addresses = links(Raw::new(&covered(note.body()))).into_iter().filter_map(|link| {
+            match link.target {
+                Target::Address(url) if web_url(&url).is_some() && !url.contains('*') => Some(url),
+                _ => None,
+            }
         });
         found.extend(addresses.take(MOST_FROM_NOTE).map(|url| source(url, false)));
     }
     if !found.is_empty() {
         return Ok(found);
     }
-    let bridge = work.notes.dsh.bridge().ok_or_else(|| error!(NoDiscovery, cause = t!("discovery-no-dsh")))?;
+    let bridge = work
+        .notes
+        .dsh
+        .bridge()
+        .ok_or_else(|| error!(NoDiscovery, cause = t!("discovery-no-dsh")))?;
     let unavailable = |error: Error| {
         let cause = error.detail("cause").cloned().unwrap_or_else(|| error.message());
         error!(NoDiscovery, cause = t!("discovery-refused", cause = cause))
     };
     let hits = bridge.search(question, SOURCES_SOUGHT, &|| work.control.is_cancelled());
     let hits = hits.map_err(unavailable)?.ok_or_else(|| error!(JobCancelled))?;
-    let hits = hits.into_iter().filter_map(|hit| Some((web_url(&hit.url)?, hit))).take(SOURCES_SOUGHT);
+    let hits =
+        hits.into_iter().filter_map(|hit| Some((web_url(&hit.url)?, hit))).take(SOURCES_SOUGHT);
     let sources = hits.map(|(url, hit)| Source {
         snippet: hit.snippet.map(|snippet| Page {
             url: scrub(&url),
@@ -86,7 +94,12 @@ struct Evidence {
 }
 
 /// `None`, with a remark, if the source gives nothing.
-fn gather(work: &Work<'_>, source: Source, questions: &[Masked], proposal: &mut Proposal) -> Result<Option<Evidence>> {
+fn gather(
+    work: &Work<'_>,
+    source: Source,
+    questions: &[Masked],
+    proposal: &mut Proposal,
+) -> Result<Option<Evidence>> {
     let Source { url, typed, snippet } = source;
     let fetched = work.control.wait_for(move || fetch(&url, typed))?;
     let fetched = fetched.inspect_err(|error| proposal.remark(error.message())).ok();
@@ -129,14 +142,16 @@ impl Evidence {
 }
 
 pub fn research(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
-    let (note, mut questions, mut proposal) = (notes.first(), work.questions(), Proposal::default());
+    let (note, mut questions, mut proposal) =
+        (notes.first(), work.questions(), Proposal::default());
     if questions.is_empty() {
         questions.push(note.map_or_else(|| t!("research-default-question"), covered_title));
     }
     let mut evidence: Vec<Evidence> = Vec::new();
     for source in sources(work, note, &Masked::join(&questions, " "))? {
         let found = gather(work, source, &questions, &mut proposal)?;
-        evidence.extend(found.filter(|new| evidence.iter().all(|old| old.page.url != new.page.url)));
+        evidence
+            .extend(found.filter(|new| evidence.iter().all(|old| old.page.url != new.page.url)));
     }
     if evidence.is_empty() {
         work.forget_replies();
@@ -155,15 +170,22 @@ pub fn research(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         list += &format!("{number}. [[{}]] <{}>\n", new.name(), item.page.url);
         ids.push(new.name().to_owned());
         let lead = scrub(format!("[{number}] {} <{}>", item.title(), item.page.url));
-        shown.push(sections(&[("source", &Masked::join([&lead].into_iter().chain(&item.passages), "\n\n"))]));
+        shown.push(sections(&[(
+            "source",
+            &Masked::join([&lead].into_iter().chain(&item.passages), "\n\n"),
+        )]));
     }
     let shown = Masked::join(&shown, "\n\n");
-    let task = sections(&[("questions", &numbered(&questions)), ("instruction", &work.instruction())]);
+    let task =
+        sections(&[("questions", &numbered(&questions)), ("instruction", &work.instruction())]);
     let said = work.ask(&prompt!("research"), &Masked::join([&task, &shown], "\n\n"))?;
     let text = cite(reply::body(&said)?, &Vec::from_iter(ids.iter().map(String::as_str)), &shown)?;
     let written = proposal.edit(&synthesis);
     written.append(Raw::new(&text));
-    crate::workflow::linking::add_paragraph(written, &format!("## {}\n\n{list}", t!("heading-sources")));
+    crate::workflow::linking::add_paragraph(
+        written,
+        &format!("## {}\n\n{list}", t!("heading-sources")),
+    );
     written.set_tags(&[t!("tag-research").to_string()])?;
     Ok(proposal)
 }

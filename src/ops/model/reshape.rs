@@ -33,13 +33,17 @@ pub fn split(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         let heading = note.mask().text(chapter.heading.borrowed()).without_placeholders();
         let title = format!("{} · {}", note.masked_title().without_placeholders(), heading.trim());
         let repeats = (1..).map(|n| if n == 1 { title.clone() } else { format!("{title} ({n})") });
-        let title = repeats.into_iter().find(|title| titles.insert(title.clone())).unwrap_or_default();
+        let title =
+            repeats.into_iter().find(|title| titles.insert(title.clone())).unwrap_or_default();
         let new = proposal.create(work.notes, Some(note), Raw::new(&title))?;
         new.append(Raw::new(&format!("{whole}\n\n")));
         new.append(chapter.text.borrowed());
         new.set_tags(&labels::inherited(note))?;
         names.push(format!("{}. [[{}]]", names.len() + 1, link_name(work.catalog, new, &[])));
     }
-    add_paragraph(proposal.edit(note), &format!("## {}\n\n{}", t!("heading-contents"), names.join("\n")));
+    add_paragraph(
+        proposal.edit(note),
+        &format!("## {}\n\n{}", t!("heading-contents"), names.join("\n")),
+    );
     Ok(proposal)
 }

@@ -27,7 +27,8 @@ pub fn organise(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     }
     let (shield, template) = (Shield::new(note, Vec::new()), template(work, note)?);
     work.check_length(note, &shield.text)?;
-    let operations = if template.is_empty() { t!("template-operations") } else { Masked::default() };
+    let operations =
+        if template.is_empty() { t!("template-operations") } else { Masked::default() };
     let asked = sections(&[
         ("instruction", &work.instruction()),
         ("kind", &scrub(note.kind())),

@@ -1,6 +1,8 @@
 //! The workflows, by name.
 
-use super::{Steps, Takes, Workflow, connect, conventions, duplicates, logs, research, reshape, rewrite};
+use super::{
+    Steps, Takes, Workflow, connect, conventions, duplicates, logs, research, reshape, rewrite,
+};
 use crate::error;
 use crate::error::Result;
 
@@ -19,12 +21,22 @@ const WORKFLOWS: &[Workflow] = &[
     Workflow { name: "title", run: rewrite::title, ..ASKING },
     Workflow { name: "body", run: rewrite::body, ..ASKING },
     Workflow { name: "links", takes: &[], run: connect::links, ..ASKING },
-    Workflow { name: "translate", takes: &[Takes::Language, Takes::Instruction], run: rewrite::translate, ..ASKING },
+    Workflow {
+        name: "translate",
+        takes: &[Takes::Language, Takes::Instruction],
+        run: rewrite::translate,
+        ..ASKING
+    },
     Workflow { name: "concepts", run: connect::concepts, ..ASKING },
     Workflow { name: "answers", takes: &[Takes::Questions], run: connect::answers, ..ASKING },
     Workflow { name: "split", run: reshape::split, ..OFFLINE },
     Workflow { name: "formulas", run: reshape::formulas, ..OFFLINE },
-    Workflow { name: "duplicates", steps: Steps::Groups(duplicates::groups), run: duplicates::merge, ..OFFLINE },
+    Workflow {
+        name: "duplicates",
+        steps: Steps::Groups(duplicates::groups),
+        run: duplicates::merge,
+        ..OFFLINE
+    },
     Workflow {
         name: "logs",
         takes: &[Takes::OneOf(&["week", "month"]), Takes::Instruction],
@@ -32,7 +44,13 @@ const WORKFLOWS: &[Workflow] = &[
         run: logs::summarise,
         ..ASKING
     },
-    Workflow { name: "conventions", takes: &[], steps: Steps::Groups(conventions::groups), run: conventions::check, ..ASKING },
+    Workflow {
+        name: "conventions",
+        takes: &[],
+        steps: Steps::Groups(conventions::groups),
+        run: conventions::check,
+        ..ASKING
+    },
     Workflow {
         name: "research",
         takes: &[Takes::Questions, Takes::Urls, Takes::Instruction],
