@@ -58,12 +58,18 @@ pub fn inject(notes: &Notebook, wanted: args::Inject, out: &Out) -> Result<()> {
         return Err(error!(BadArgument, cause = t!("cli-when-needs-reference")));
     }
     let scope = wanted.reach.scope(notes)?;
-    let change =
+    let mut change =
         Change { role: Some(role), scope, when: wanted.when.map(Raw::from), ..Change::default() };
     if !wanted.also.is_empty() {
         return inject_many(notes, &[vec![wanted.note], wanted.also].concat(), &change, out);
     }
-    let note = notes.change(notes.resolve_live(&wanted.note)?.name(), &change)?.note;
+    let note = notes.resolve_live(&wanted.note)?;
+    if role == Role::Reference && change.when.is_none() && notes.suggests_when(&note) {
+        change.when = notes.suggest_when(&note).inspect_err(|error| out.say(&error.message())).ok();
+        let said = change.when.iter().map(|when| note.mask().text(when.borrowed()));
+        said.for_each(|when| out.say(&t!("when-suggested", when = when)));
+    }
+    let note = notes.change(note.name(), &change)?.note;
     notes.injection_messages(&note).iter().for_each(|message| out.say(message));
     written(notes, &note, out)
 }

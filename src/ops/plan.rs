@@ -409,7 +409,7 @@ impl Notebook {
             changes.push(change);
         }
         if date.is_none() || changes.len() > FEW {
-            self.put_many(lock, changes, date, &|_| {})?;
+            self.put_many(lock, changes, date, &|progress| self.report_write(progress))?;
         } else {
             changes.into_iter().try_for_each(|change| self.put(lock, change, at).map(drop))?;
         }

@@ -35,7 +35,8 @@ fn is_mathematics(inner: &str) -> bool {
 
 /// The body with its formulas mended.
 pub fn mend(note: &Document) -> Raw {
-    let (body, source) = (note.body(), note.body().expose());
+    let body = note.body();
+    let source = body.expose();
     let mut fixed = code(body);
     fixed.extend(note.mask().hidden_ranges(body));
     fixed.extend(links(body).into_iter().map(|link| link.range));

@@ -176,3 +176,51 @@ agent-job-done = Finished. No plan waits.
 agent-job-stopped = It stopped before the end; see each step's error. action: "resume" does the rest.
 agent-error-none-chosen = { $workflow } needs `notes` or `folder`.
 agent-error-no-job = No single job matches “{ $job }”. Call note_workflow with no arguments to list them.
+
+action-workflows = Workflows: organise, translate, merge…
+action-jobs = Jobs
+action-model-usage = Model and tokens used
+action-run-organise = Organise by template
+action-run-title = Generate a title
+action-run-body = Write from the title
+action-run-links = Add wiki links
+action-run-translate = Translate
+action-run-concepts = Extract concepts
+action-run-answers = Extract passages that answer questions
+action-run-split = Split by chapter
+action-run-formulas = Mend formulas
+action-run-duplicates = Find and merge duplicates
+action-run-logs = Summarise old work logs
+action-run-conventions = Check conventions for conflicts
+action-run-research = Research on the web
+workflows-for = Workflows · { $notes }
+workflow-capture = Title for a capture
+workflow-when = When to read
+workflow-test = Test
+jobs-about = Follow, stop or resume what was started
+no-jobs = No jobs yet. Start one from “{ $action }” in the palette.
+no-model-about = Split, Formulas and Duplicates work without a model.
+placeholder-instruction = Optional instruction; Enter starts
+placeholder-language = Into which language?
+placeholder-questions = One or more questions, each ending in ?
+placeholder-topic = A question; empty for the note's title
+placeholder-urls = Web addresses; empty to search
+placeholder-when-asking = Asking the model… or type your own
+type-it-first = Type something first, or close this with Esc.
+job-working = working…
+job-plans =
+    { $count ->
+        [one] 1 plan waits
+       *[other] { $count } plans wait
+    } for you
+job-failures = { $count } failed
+job-stale = { $count } left out, because their notes have changed. Resume plans those again.
+job-was-interrupted = It stopped unfinished. Resume does the rest, and pays nothing for what is done.
+job-close = Close
+job-review = Review
+job-stop = Stop
+job-resume = Resume
+job-choose-plan = Review which plan?
+job-approve-all = Approve all { $count }
+job-reject-all = Reject all { $count }
+when-suggested = When to read it, in the model's words: { $when }

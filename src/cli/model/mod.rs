@@ -5,9 +5,7 @@ mod job;
 mod new;
 mod status;
 
-pub use new::New;
-#[allow(unused_imports, reason = "for commands that start a workflow of their own")]
-pub use new::run_workflow;
+pub use new::{New, run_workflow};
 
 use super::Out;
 use crate::error::Result;

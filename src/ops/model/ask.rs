@@ -69,6 +69,11 @@ impl Notebook {
         deepseek.map(Route::Endpoint)
     }
 
+    /// Says what to set, if there is no model to ask.
+    pub fn require_model(&self) -> Result<()> {
+        self.route().map(drop)
+    }
+
     /// Calls no model.
     pub fn model_status(&self) -> ModelStatus {
         let model = self.route().map(|route| t!("model-is", model = route.describe()));

@@ -132,8 +132,12 @@ impl Notebook {
 
     /// Stops it, whoever runs it. What is finished stays.
     pub fn cancel_job(&self, id: &str) -> Result<JobView> {
-        self.own_job(id)?.cancel()?;
-        self.wait_for_job(id, PATIENCE)
+        self.stop_job(id).and_then(|()| self.wait_for_job(id, PATIENCE))
+    }
+
+    /// [`Notebook::cancel_job`] without the wait.
+    pub fn stop_job(&self, id: &str) -> Result<()> {
+        self.own_job(id)?.cancel()
     }
 
     /// The job as it is once it has stopped, or after `patience`.

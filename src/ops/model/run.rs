@@ -87,14 +87,14 @@ impl Notebook {
         let workflow = workflow(name)?;
         let options = options.checked(workflow.name, workflow.takes)?;
         if workflow.needs_model {
-            self.route()?;
+            self.require_model()?;
         }
         let catalog = self.catalog()?;
         let names = self.selected(&catalog, selection)?;
         let steps = match (workflow.steps, names) {
             (Steps::EachNote, None) => return Err(error!(NoneChosen, workflow = workflow.name)),
             (Steps::EachNote, Some(names)) => names.into_iter().map(|name| vec![name]).collect(),
-            (Steps::Groups(groups), names) => groups(&Chosen {
+            (Steps::Groups(groups) | Steps::Notebook(groups), names) => groups(&Chosen {
                 notes: self,
                 catalog: &catalog,
                 names: names.as_deref(),

@@ -33,21 +33,21 @@ const WORKFLOWS: &[Workflow] = &[
     Workflow { name: "formulas", run: reshape::formulas, ..OFFLINE },
     Workflow {
         name: "duplicates",
-        steps: Steps::Groups(duplicates::groups),
+        steps: Steps::Notebook(duplicates::groups),
         run: duplicates::merge,
         ..OFFLINE
     },
     Workflow {
         name: "logs",
         takes: &[Takes::OneOf(&["week", "month"]), Takes::Instruction],
-        steps: Steps::Groups(logs::groups),
+        steps: Steps::Notebook(logs::groups),
         run: logs::summarise,
         ..ASKING
     },
     Workflow {
         name: "conventions",
         takes: &[],
-        steps: Steps::Groups(conventions::groups),
+        steps: Steps::Notebook(conventions::groups),
         run: conventions::check,
         ..ASKING
     },
@@ -62,7 +62,7 @@ const WORKFLOWS: &[Workflow] = &[
 
 /// Every workflow, in the order that they are offered.
 pub fn workflows() -> impl Iterator<Item = &'static Workflow> {
-    [WORKFLOWS].into_iter().flatten()
+    WORKFLOWS.iter().chain(crate::ops::visual::WORKFLOWS)
 }
 
 /// By its name, in the singular or the plural, with either spelling of "organise".

@@ -30,9 +30,13 @@ pub struct Workflow {
 #[derive(Clone, Copy)]
 pub enum Steps {
     EachNote,
-    /// It finds its own groups among the chosen notes, or among all if none is chosen.
-    Groups(fn(&Chosen<'_>) -> Result<Vec<Vec<String>>>),
+    /// It makes its own steps of the chosen notes.
+    Groups(Grouping),
+    /// The same, for work that is usually done on the whole notebook and not on the open note.
+    Notebook(Grouping),
 }
+
+type Grouping = fn(&Chosen<'_>) -> Result<Vec<Vec<String>>>;
 
 pub struct Chosen<'a> {
     pub notes: &'a Notebook,

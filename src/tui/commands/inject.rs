@@ -171,13 +171,21 @@ impl App {
 
     /// Makes the notes references, with the words that the user types.
     pub fn ask_when(&mut self, names: Vec<String>, scope: Option<Scope>) {
-        let when =
-            self.only(&names).and_then(|note| self.notes.mount_text(&note)).unwrap_or_default();
+        let note = self.only(&names);
         let typed = move |app: &mut App, when: &str, _| {
             let (role, when) = (Some(Role::Reference), Some(when.into()));
             app.inject(&names, &Change { role, scope: scope.clone(), when, ..Change::default() })
         };
-        self.push(Prompt::new(t!("when-title"), t!("placeholder-when"), when.borrowed(), typed));
+        let prompt = move |placeholder, text: Raw<&str>| {
+            Prompt::new(t!("when-title"), placeholder, text, typed.clone())
+        };
+        match note {
+            Some(note) if self.notes.suggests_when(&note) => self.ask_when_prefilled(note, prompt),
+            _ => {
+                let when = note.and_then(|note| self.notes.mount_text(&note)).unwrap_or_default();
+                self.push(prompt(t!("placeholder-when"), when.borrowed()));
+            }
+        }
     }
 
     fn inject(&mut self, names: &[String], change: &Change) -> Result<()> {
