@@ -3,6 +3,7 @@
 use clap::Subcommand;
 
 use super::Out;
+use super::organise::with_progress;
 use crate::error::Result;
 use crate::i18n::label;
 use crate::ops::{AuditRow, Notebook, PlanView};
@@ -58,9 +59,9 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
         Command::New(new) => return new.run(false, notes, out),
         Command::List { all } => return list(notes.plans(all), out),
         Command::Show { plan } => notes.plan(&plan),
-        Command::Approve { plan } => notes.approve(&plan),
+        Command::Approve { plan } => with_progress(notes, |_| notes.approve(&plan)),
         Command::Reject { plan } => notes.reject(&plan),
-        Command::Undo { plan } => notes.undo_plan(&plan),
+        Command::Undo { plan } => with_progress(notes, |_| notes.undo_plan(&plan)),
     }?;
     if applies {
         let saved = Vec::from_iter(plan.files.iter().filter_map(|file| notes.read(&file.id).ok()));

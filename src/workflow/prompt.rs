@@ -3,7 +3,6 @@
 use crate::secret::Masked;
 
 /// The system prompt in `assets/prompts/<name>.md`.
-#[macro_export]
 macro_rules! prompt {
     ($name:literal) => {
         $crate::secret::Masked::literal(include_str!(concat!(
@@ -14,6 +13,7 @@ macro_rules! prompt {
         )))
     };
 }
+pub(crate) use prompt;
 
 /// Each text that is not empty, between tags that no text can close.
 pub fn sections(parts: &[(&'static str, &Masked)]) -> Masked {

@@ -9,7 +9,8 @@ use crate::error::Result;
 use crate::llm::{Borrowed, Control, Endpoint, Question, Route, usage};
 use crate::ops::Notebook;
 use crate::secret::{Masked, scrub};
-use crate::{error, outbound, prompt, t, text};
+use crate::workflow::prompt::prompt;
+use crate::{error, outbound, t, text};
 
 const PATIENCE_SECONDS: u64 = 300;
 

@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 use super::names::live;
 use super::rewrite::{GIST, TITLE_CELLS};
 use super::{Control, Proposal, Question};
+use crate::error;
 use crate::error::Result;
 use crate::note::{Document, Key, Role, Scope};
 use crate::ops::Notebook;
 use crate::secret::{Masked, Raw, scrub};
 use crate::store::{atomic, project};
-use crate::workflow::prompt::{gist, sections};
+use crate::workflow::prompt::{gist, prompt, sections};
 use crate::workflow::{covered, covered_title, labels, reply};
-use crate::{error, prompt};
 
 const TAGS_OFFERED: usize = 100;
 const WHEN_PATIENCE: Duration = Duration::from_secs(8);

@@ -12,9 +12,9 @@ use crate::ops::{Entry, Flag, resolve_links};
 use crate::secret::{Masked, Raw, scrub};
 use crate::workflow::evidence::{quoted, verbatim};
 use crate::workflow::linking::{is_linkable, likeliest, link_phrase};
-use crate::workflow::prompt::{numbered, parts, sections};
+use crate::workflow::prompt::{numbered, parts, prompt, sections};
 use crate::workflow::{covered, covered_title, labels, reply};
-use crate::{error, prompt, t};
+use crate::{error, t};
 
 const TITLES_OFFERED: usize = 150;
 const MOST_CONCEPTS: usize = 12;

@@ -10,9 +10,9 @@ use crate::error::Result;
 use crate::note::{Document, Key, Role, Scope, short_session, time};
 use crate::ops::{Audience, Entry};
 use crate::secret::{Masked, scrub};
-use crate::workflow::prompt::sections;
+use crate::workflow::prompt::{prompt, sections};
 use crate::workflow::{covered, covered_title, reply};
-use crate::{error, prompt, t, text};
+use crate::{error, t, text};
 
 /// Each set of conventions that reaches one agent together, unless a larger set holds it.
 pub fn groups(chosen: &Chosen<'_>) -> Result<Vec<Vec<String>>> {

@@ -10,9 +10,9 @@ use crate::error::Result;
 use crate::i18n::Language;
 use crate::note::{Document, Key, time};
 use crate::secret::{Masked, Raw, scrub};
-use crate::workflow::prompt::{parts, sections};
+use crate::workflow::prompt::{parts, prompt, sections};
 use crate::workflow::{covered, covered_title, reply};
-use crate::{error, prompt, t};
+use crate::{error, t};
 
 fn day(log: &Document) -> Option<NaiveDate> {
     let created = || time::local(log.time(Key::CreatedAt)?, "%Y-%m-%d").parse().ok();

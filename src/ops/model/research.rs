@@ -10,9 +10,9 @@ use crate::note::{Document, time};
 use crate::ops::now;
 use crate::secret::{Masked, Raw, scrub};
 use crate::workflow::evidence::{cite, inert};
-use crate::workflow::prompt::{numbered, parts, sections};
+use crate::workflow::prompt::{numbered, parts, prompt, sections};
 use crate::workflow::{covered, covered_title, reply};
-use crate::{error, prompt, t, text};
+use crate::{error, t, text};
 
 const SOURCES_SOUGHT: usize = 5;
 const MOST_FROM_NOTE: usize = 10;

@@ -6,9 +6,9 @@ use crate::error::Result;
 use crate::note::{Document, Key};
 use crate::secret::{Masked, Raw, scrub};
 use crate::workflow::markup::{links_lost, untranslatable};
-use crate::workflow::prompt::{gist, parts, sections};
+use crate::workflow::prompt::{gist, parts, prompt, sections};
 use crate::workflow::{Shield, covered, covered_title, labels, reply};
-use crate::{error, prompt, t};
+use crate::{error, t};
 
 pub(super) const TITLE_CELLS: usize = 100;
 /// This much of a note's start is enough to name it.

@@ -222,11 +222,7 @@ impl App {
     pub fn undo_batch(&mut self) -> bool {
         let latest = self.reach.batches.pop_if(|(depth, _)| *depth >= self.undo.len());
         let Some((_, plan)) = latest else { return false };
-        self.publish();
-        let undone = self.notes.undo_plan(&plan);
-        if self.report(undone).is_some() {
-            self.say(t!("injected-many-undone"));
-        }
+        self.undo_in_background(plan);
         true
     }
 
