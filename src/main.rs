@@ -36,6 +36,9 @@ fn main() -> ExitCode {
             let findings = if keys { tui::test_keys(&notes)? } else { notes.examine(tui::review) };
             cli::doctor(findings, &out)
         }),
+        Command::VisualArea(ref command) if let Some(note) = command.presents() => {
+            notes.and_then(|notes| tui::present(notes, note)).map(done)
+        }
         command => notes.and_then(|notes| cli::run(command, notes, &out)),
     };
     let code = outcome.and_then(|code| out.flush().map(|()| code));

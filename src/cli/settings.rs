@@ -95,7 +95,7 @@ pub fn doctor(findings: Vec<Finding>, out: &Out) -> Result<ExitCode> {
     if out.json {
         out.value(&Findings { problems, findings })?;
     } else {
-        findings.iter().try_for_each(|finding| out.line(&finding.line()))?;
+        findings.iter().try_for_each(|finding| out.line(finding.mark().push(&finding.line())))?;
         out.say(&Finding::verdict(&findings));
     }
     Ok(if problems == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -97,6 +97,7 @@ kinds! {
     Passage "passage",
     NoVersion "no-version",
     BadKey "bad-key",
+    NoTheme "no-theme",
     BadTheme "bad-theme",
     Unsaved "unsaved",
     PatchNotList "patch-not-list",

@@ -40,18 +40,16 @@ impl Finding {
         &*self.level == "problem"
     }
 
+    pub fn mark(&self) -> Masked {
+        Masked::literal(match &*self.level {
+            "fine" => "✓ ",
+            "advice" => "· ",
+            _ => "✗ ",
+        })
+    }
+
     pub fn line(&self) -> Masked {
-        let mark = match &*self.level {
-            "fine" => "✓",
-            "advice" => "·",
-            _ => "✗",
-        };
-        t!(
-            "doctor-line",
-            mark = mark,
-            area = label("doctor-area", &self.area),
-            message = self.message
-        )
+        t!("doctor-line", area = label("doctor-area", &self.area), message = self.message)
     }
 
     pub fn verdict(findings: &[Self]) -> Masked {
@@ -81,6 +79,7 @@ impl Notebook {
             ("settings", Ok(self.examine_settings(review))),
             ("bridge", self.examine_bridge()),
             ("terminal", Ok(examine_terminal())),
+            ("model", Ok(self.examine_model())),
             ("programs", Ok(self.examine_programs())),
         ];
         let findings = |(area, remarks): (&'static str, Result<Remarks>)| {
@@ -140,6 +139,11 @@ impl Notebook {
         Ok(remarks)
     }
 
+    fn examine_model(&self) -> Remarks {
+        let status = self.model_status();
+        vec![(if status.ready { Level::Fine } else { Level::Advice }, status.summary)]
+    }
+
     fn examine_programs(&self) -> Remarks {
         let mut remarks = Vec::new();
         remarks.push(match output("git", &["--version"]) {
@@ -149,6 +153,14 @@ impl Notebook {
         if variable("VISUAL").or_else(|| variable("EDITOR")).is_none() {
             remarks.push((Level::Advice, t!("doctor-no-editor")));
         }
+        let outside = self.capabilities().into_iter().filter(|it| &*it.name != "model");
+        remarks.extend(outside.map(|it| {
+            let level = if it.available { Level::Fine } else { Level::Advice };
+            (
+                level,
+                t!("doctor-capability", title = it.title, state = it.state(), detail = it.detail),
+            )
+        }));
         remarks
     }
 }

@@ -85,9 +85,7 @@ use crate::{error, t, text};
 pub struct Notebook {
     store: Store,
     places: Places,
-    #[allow(dead_code)]
-    config: Config,
-    current: parking_lot::Mutex<Arc<Config>>,
+    config: parking_lot::Mutex<Arc<Config>>,
     pub(crate) dsh: crate::dsh::Home,
     /// Names this store's folders outside it.
     key: String,
@@ -134,8 +132,7 @@ impl Notebook {
             indexing: Mutex::default(),
             store,
             places,
-            current: Arc::new(config.clone()).into(),
-            config,
+            config: Arc::new(config).into(),
             key,
         };
         notebook.finish_interrupted();

@@ -54,14 +54,14 @@ fn typed(value: &Value) -> String {
 
 impl Notebook {
     pub fn config(&self) -> Arc<Config> {
-        self.current.lock().clone()
+        self.config.lock().clone()
     }
 
     /// Reads `config.toml` again. The store stays the one that was opened.
     pub fn reload_config(&self) -> Arc<Config> {
         let config = Arc::new(Config::load(&self.places));
         self.meaning.follow(&config);
-        *self.current.lock() = config.clone();
+        *self.config.lock() = config.clone();
         config
     }
 

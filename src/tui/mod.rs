@@ -41,6 +41,7 @@ use app::App;
 use jobs::{Event, Jobs};
 pub use settings::{key_rows, review, test_keys};
 use terminal::Terminal;
+pub use visual::present;
 
 use crate::error::{At, Result};
 use crate::ops::Notebook;

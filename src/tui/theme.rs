@@ -100,7 +100,15 @@ impl Theme {
     /// The user's theme of this name, or else ours.
     pub fn load(notes: &Notebook, name: &str) -> Result<Self> {
         let own = notes.user_theme::<Source>(name)?.or_else(|| built_in(name));
-        Self::from_source(name, own.ok_or_else(|| error!(BadTheme, theme = name, name = name))?)
+        let unknown = || error!(NoTheme, theme = name, choices = Self::names(notes).join(", "));
+        Self::from_source(name, own.ok_or_else(unknown)?)
+    }
+
+    /// Ours, then the user's.
+    pub fn names(notes: &Notebook) -> Vec<String> {
+        let ours = BUILT_IN.map(|(name, _)| name.to_owned());
+        let own = notes.user_themes().into_iter().filter(|name| !ours.contains(name));
+        ours.iter().cloned().chain(own).collect()
     }
 
     pub fn fallback() -> Self {
@@ -148,7 +156,6 @@ impl Theme {
     }
 
     /// The style of a note's colour.
-    #[allow(dead_code)]
     pub fn card(&self, color: &str) -> Style {
         match color {
             "amber" => self.amber,

@@ -3,6 +3,7 @@
 error-setting = { $path }, line { $line }: { $cause }
 error-no-setting = There is no setting “{ $key }”. `dsh-notes config` lists them.
 error-setting-misspelt = There is no setting “{ $key }”. Did you mean “{ $meant }”?
+error-no-theme = There is no theme “{ $theme }”. Use one of: { $choices }
 error-bad-setting = “{ $key }” must be { $wanted }.
 error-no-setting-changed = No setting has been changed, so there is nothing to take back.
 setting-syntax = this is not valid TOML ({ $cause }). Correct it or remove it.
@@ -117,7 +118,7 @@ label-meaning-least-similarity = Meaning: least similarity
 ## The doctor
 
 doctor-running = Checking…
-doctor-line = { $mark } { $area }: { $message }
+doctor-line = { $area }: { $message }
 doctor-area-store = Store
 doctor-area-settings = Settings
 doctor-area-bridge = Bridge
@@ -135,6 +136,7 @@ doctor-tmux-extended-keys = tmux drops Shift+Enter and Ctrl+Shift+S. Use Ctrl+J 
 doctor-tmux-focus-events = Leaving the pane does not publish an injected note. Add `set -s focus-events on` to ~/.tmux.conf.
 doctor-tmux-set-clipboard = Copying may not reach your clipboard. Add `set -s set-clipboard on` to ~/.tmux.conf.
 doctor-tmux-escape-time = Esc arrives late. Add `set -s escape-time 10` to ~/.tmux.conf.
+doctor-capability = { $title }: { $state } ({ $detail })
 doctor-git = Sync: { $version }
 doctor-no-git = Sync needs git. Install it with your system's package manager.
 doctor-no-editor = Neither VISUAL nor EDITOR is set. Set one to edit notes in your own editor.
@@ -146,8 +148,8 @@ doctor-fix-alt = On macOS, have the terminal use Option as Meta.
 doctor-fix-taken = Look for it among the shortcuts of your terminal or input method.
 doctor-fix-extended = It needs the kitty keyboard protocol, and in tmux `set -s extended-keys on`.
 doctor-notes = { $count ->
-        [one] 1 note
-       *[other] { $count } notes
+        [one] 1 note file
+       *[other] { $count } note files
     } in { $path }
 doctor-settings = { $count ->
         [0] All are the defaults; yours would go in { $path }

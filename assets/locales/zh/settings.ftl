@@ -3,6 +3,7 @@
 error-setting = { $path } 第 { $line } 行：{ $cause }
 error-no-setting = 没有“{ $key }”这项设置。`dsh-notes config` 会列出全部设置。
 error-setting-misspelt = 没有“{ $key }”这项设置。是想写“{ $meant }”吗？
+error-no-theme = 没有“{ $theme }”这个主题。可选：{ $choices }
 error-bad-setting = “{ $key }”必须是{ $wanted }。
 error-no-setting-changed = 还没有改过设置，无可撤销。
 setting-syntax = 这不是合法的 TOML（{ $cause }）。请改正或删掉。
@@ -117,7 +118,7 @@ label-meaning-least-similarity = 语义：最低相似度
 ## The doctor
 
 doctor-running = 正在检查…
-doctor-line = { $mark } { $area }：{ $message }
+doctor-line = { $area }：{ $message }
 doctor-area-store = 笔记库
 doctor-area-settings = 设置
 doctor-area-bridge = 桥接
@@ -135,6 +136,7 @@ doctor-tmux-extended-keys = tmux 会丢掉 Shift+Enter 和 Ctrl+Shift+S。可改
 doctor-tmux-focus-events = 切换窗格时不会发布已注入的笔记。请在 ~/.tmux.conf 加上 `set -s focus-events on`。
 doctor-tmux-set-clipboard = 复制的内容可能到不了剪贴板。请在 ~/.tmux.conf 加上 `set -s set-clipboard on`。
 doctor-tmux-escape-time = Esc 会有延迟。请在 ~/.tmux.conf 加上 `set -s escape-time 10`。
+doctor-capability = { $title }：{ $state }（{ $detail }）
 doctor-git = 同步：{ $version }
 doctor-no-git = 同步需要 git。请用系统的包管理器安装。
 doctor-no-editor = 没有设置 VISUAL 或 EDITOR。设置其一即可用自己的编辑器编辑笔记。
@@ -145,7 +147,7 @@ doctor-key-lost = 收不到 { $key }，可改用 { $other }。{ $fix }
 doctor-fix-alt = 在 macOS 上，请让终端把 Option 当作 Meta。
 doctor-fix-taken = 请检查终端或输入法的快捷键是否占用了它。
 doctor-fix-extended = 它需要终端支持 kitty 键盘协议；在 tmux 里还要 `set -s extended-keys on`。
-doctor-notes = { $path } 里有 { $count } 条笔记
+doctor-notes = { $path } 里有 { $count } 个笔记文件
 doctor-settings = { $count ->
         [0] 全是默认值；自定义的设置会写入 { $path }
        *[other] { $path } 里有 { $count } 项

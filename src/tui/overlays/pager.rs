@@ -99,6 +99,10 @@ pub struct Pager {
 }
 
 impl Pager {
+    pub fn new(title: Masked, lines: Vec<Line>) -> Self {
+        Self { title, body: Scroller::new(lines) }
+    }
+
     pub fn text(title: Masked, about: &Masked, text: &Masked) -> Self {
         let lines = vec![
             Line::new(about, |theme| theme.muted),

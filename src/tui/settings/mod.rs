@@ -4,12 +4,13 @@ mod key_test;
 mod screen;
 
 pub use key_test::test_keys;
+use ratatui::style::Style;
 
 use super::action::Action;
 use super::app::App;
 use super::keymap::{Chord, Keymap};
 use super::notices::Notices;
-use super::overlays::{Item, Pager, Picker, Prompt};
+use super::overlays::{Item, Line, Pager, Picker, Prompt};
 use super::theme::{BUILT_IN, Theme};
 use crate::error::{Error, Result};
 use crate::i18n::label;
@@ -129,9 +130,7 @@ impl App {
 
     /// Each theme shows as soon as the selection reaches it.
     pub fn choose_theme(&mut self) {
-        let mut names: Vec<String> = BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).collect();
-        let own = self.notes.user_themes().into_iter();
-        names.extend(own.filter(|name| BUILT_IN.iter().all(|(ours, _)| ours != name)));
+        let names = Theme::names(&self.notes);
         let items = names.iter().map(|name| Item::new(name, label("theme", name))).collect();
         let choose = |app: &mut App, name: String| app.choose_setting("theme", Some(&name));
         let preview = |app: &mut App, name: Option<&str>| {
@@ -167,10 +166,18 @@ impl App {
         self.jobs.then(
             move || notes.examine(review),
             |app, findings| {
-                let lines: Vec<Masked> = findings.iter().map(Finding::line).collect();
-                let about = Finding::verdict(&findings);
+                let line = |finding: &Finding| {
+                    let style: fn(&Theme) -> Style = match &*finding.level {
+                        "fine" => |theme| theme.muted,
+                        "advice" => |_| Style::new(),
+                        _ => |theme| theme.error,
+                    };
+                    Line { lead: finding.mark().to_string(), ..Line::new(&finding.line(), style) }
+                };
+                let verdict = Line::new(&Finding::verdict(&findings), |theme| theme.heading);
+                let lines = [verdict].into_iter().chain(findings.iter().map(line)).collect();
                 app.notices.toast = None;
-                app.push(Pager::text(Action::Doctor.label(), &about, &Masked::join(&lines, "\n")));
+                app.push(Pager::new(Action::Doctor.label(), lines));
             },
         );
     }
