@@ -57,7 +57,7 @@ fn session(home: &Path, cwd: &Path, number: usize, texts: &[String], bytes: usiz
 
 fn ours(lab: &Lab, home: &Path, args: &[&str]) -> Command {
     let mut command = lab.ours(&home.join("notes"), args);
-    command.env("DSH_HOME", home);
+    command.env("DSH_HOME", home).env("XDG_CACHE_HOME", home.join("cache"));
     command
 }
 
@@ -79,12 +79,23 @@ fn listing(lab: &Lab, texts: &[String]) {
     }
     let mut command = ours(lab, &home, &["sessions"]);
     let last = format!("{TITLE} {}", SESSIONS - 1);
-    for work in ["`sessions`", "`sessions`, without DSH's cache of titles"] {
+    let mut list = |cached: bool| {
+        if !cached {
+            let _ = fs::remove_dir_all(home.join("cache"));
+        }
+        time(&mut command, &last)
+    };
+    for (work, cached, titles) in [
+        ("`sessions`", true, true),
+        ("`sessions`, no cache", false, true),
+        ("`sessions`, no cache of ours or of DSH's", false, false),
+    ] {
+        if !titles {
+            fs::remove_dir_all(home.join("storages")).unwrap();
+        }
         rustix::fs::sync();
-        let [listed, peer] =
-            lab.medians([&mut || time(&mut command, &last), &mut || decompress(lab, &home)]);
+        let [listed, peer] = lab.medians([&mut || list(cached), &mut || decompress(lab, &home)]);
         Unit::Millis.row(work, "1,000 of 200 KB", listed, ("zstd -t", peer), None);
-        let _ = fs::remove_dir_all(home.join("storages"));
     }
 }
 

@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use memchr::memmem;
 use serde::Deserialize;
@@ -43,10 +44,10 @@ pub struct Checkpoint {
     pub title: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Stamp {
-    seq: Option<i64>,
-    time: Option<i64>,
+#[derive(Default, Deserialize)]
+pub struct Stamp {
+    pub seq: Option<i64>,
+    pub time: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +61,7 @@ enum Event {
 pub struct Log {
     pub path: PathBuf,
     pub len: u64,
+    pub modified: Option<SystemTime>,
     file: File,
     compressed: bool,
 }
@@ -70,7 +72,8 @@ impl Log {
         let newest = children(dir).filter_map(format_of).max();
         let (_, compressed, path) = newest.ok_or(io::ErrorKind::NotFound)?;
         let file = File::open(&path)?;
-        Ok(Self { len: file.metadata()?.len(), path, file, compressed })
+        let about = file.metadata()?;
+        Ok(Self { len: about.len(), modified: about.modified().ok(), path, file, compressed })
     }
 
     pub fn header(&self) -> Option<Header> {
@@ -80,9 +83,11 @@ impl Log {
         })
     }
 
-    /// The time of the last event.
-    pub fn last_time(&self) -> Option<i64> {
-        self.search_back(|_, batch| lines(batch).rev().find_map(|line| stamp(line)?.time))
+    pub fn last_event(&self) -> Stamp {
+        self.search_back(|_, batch| {
+            lines(batch).rev().filter_map(stamp).find(|it| it.time.is_some())
+        })
+        .unwrap_or_default()
     }
 
     /// The last title given. With a checkpoint, only the events after it are read.

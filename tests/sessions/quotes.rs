@@ -58,6 +58,21 @@ fn text_copied_off_a_screen_finds_its_message_and_its_question() {
 }
 
 #[test]
+fn in_a_long_conversation_a_far_question_is_kept_and_a_cut_is_said() {
+    let (world, mut log) = talked();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        log.agent(&(0..100_000).map(|_| random.char('!'..='9')).collect::<String>());
+    }
+    log.agent(&format!("{}the late passage", "池".repeat(20_000)));
+    let late = quote_in(&world, &world.ok(&["capture", "--quote", "the late passage"]));
+    assert_eq!(&*late.question, "thanks");
+    assert!(late.message.starts_with("(… 9077 characters left out)\n\n池"));
+    let early = world.ok(&["capture", "--quote", "so requests queue", "--session", "aaaaaaaa"]);
+    assert_eq!(&*quote_in(&world, &early).message, ANSWER);
+}
+
+#[test]
 fn a_quote_belongs_to_its_session_its_project_or_everywhere() {
     let (world, _) = talked();
     let [own, shared, _] = ["session", "project", "everywhere"]

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use dsh_notes::dsh::log::Log as Stored;
 use serde_json::{Value, json};
 
-use crate::common::{eventually, stderr, stdout};
+use crate::common::{eventually, snapshot, stderr, stdout};
 use crate::logs::{KEY, content};
 use crate::world::{World, write};
 
@@ -188,6 +188,30 @@ fn the_latest_session_here_is_followed_until_one_is_picked() {
     assert_eq!(followed(), ("old".into(), false));
     assert_eq!(world.json(&["transcript", &far.id])["count"], 0);
     assert!(!world.store.exists());
+}
+
+#[test]
+fn the_list_is_never_stale_and_its_cache_holds_no_secret() {
+    let world = World::new();
+    let name = || world.json(&["sessions"])["sessions"][0]["name"].clone();
+    let cache = world.home.join(".cache");
+    let mut log = world.session("aaaaaaaa", "pwd: PLANTED");
+    assert_eq!(name(), "pwd: ******");
+    let cached = snapshot(&cache).into_values().flat_map(|(bytes, _)| bytes).collect();
+    let cached = String::from_utf8(cached).unwrap();
+    assert!(cached.contains(&log.id) && !cached.contains("PLANTED"), "{cached}");
+    log.user("more");
+    assert_eq!(name(), "pwd: ******");
+    log.event("session/title", json!({"title": "renamed"})).user("more");
+    assert_eq!(name(), "renamed");
+    // The same id for a new and longer log, whose title comes before what had been read.
+    log = world.session("aaaaaaaa", "begun again");
+    (0..9).for_each(|_| _ = log.user("more"));
+    assert_eq!(name(), "begun again");
+    snapshot(&cache).keys().for_each(|file| write(&cache.join(file), "[{"));
+    assert_eq!(name(), "begun again");
+    log.delete();
+    assert_eq!(name(), Value::Null);
 }
 
 #[test]

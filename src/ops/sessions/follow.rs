@@ -7,7 +7,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use super::SessionRow;
-use crate::dsh::Session;
+use super::known::by_folder;
+use crate::dsh::sessions::{Known, Session};
 use crate::error::Result;
 use crate::ops::Notebook;
 use crate::outbound;
@@ -60,7 +61,7 @@ impl Notebook {
     /// The session that is followed in the project that `dir` is in.
     pub fn followed(&self, dir: &Path) -> Result<Option<Followed>> {
         let project = project::root_of(dir);
-        let sessions = self.dsh.sessions()?;
+        let sessions = self.stored_sessions()?;
         Ok(self.choose(sessions.iter(), &project, &Members::of(&project)).0)
     }
 
@@ -130,25 +131,26 @@ impl Notebook {
                 let _ = ring.send(paths);
             }
         })?;
-        let (mut known, mut last) = (BTreeMap::<PathBuf, Session>::new(), None);
+        let (mut known, mut last) = (Known::default(), None);
         // The session folders to read again; `None` is all of them.
         let mut stale: Option<BTreeSet<PathBuf>> = None;
         loop {
             for dir in files.iter().filter_map(|file| file.parent()).chain([&*root]) {
                 bell.add(dir)?;
             }
-            let dirs = match stale.take() {
-                Some(dirs) => Vec::from_iter(dirs),
-                None => {
-                    known.clear();
-                    for dir in self.dsh.workspace_dirs()? {
-                        bell.add(&dir)?;
-                    }
-                    self.dsh.session_dirs()?
+            let dirs = if let Some(dirs) = stale.take().map(Vec::from_iter) {
+                let fresh = by_folder(self.dsh.sessions_in(&dirs, &known));
+                dirs.iter().for_each(|dir| _ = known.remove(dir));
+                known.extend(fresh);
+                dirs
+            } else {
+                for dir in self.dsh.workspace_dirs()? {
+                    bell.add(&dir)?;
                 }
+                let dirs = self.dsh.session_dirs()?;
+                known = self.survey_sessions(&dirs);
+                dirs
             };
-            dirs.iter().for_each(|dir| _ = known.remove(dir));
-            known.extend(self.dsh.sessions_in(&dirs).into_iter().map(|it| (it.dir.clone(), it)));
 
             let (followed, near) = self.choose(known.values(), project, &members);
             // A new session's folder comes before its log. Whatever was written before a watch
@@ -171,23 +173,24 @@ impl Notebook {
             if first.as_ref().is_some_and(|paths| !paths.is_empty()) {
                 std::thread::sleep(PAUSE);
             }
-            stale = Some(again);
-            for paths in first.into_iter().chain(changes.try_iter()) {
-                stale.take_if(|_| paths.is_empty());
-                for path in paths {
-                    bell.forget(&path);
-                    let depth = path.strip_prefix(&root).map(|rest| rest.components().count());
-                    match (depth, &mut stale) {
-                        (Ok(depth @ 2..), Some(dirs)) => {
-                            dirs.extend(path.ancestors().nth(depth - 2).map(Path::to_owned))
-                        }
-                        (Err(_), _) if !root.starts_with(&path) => {}
-                        _ => stale = None,
-                    }
-                }
-            }
+            let rung: Vec<_> = first.into_iter().chain(changes.try_iter()).collect();
+            rung.iter().flatten().for_each(|path| bell.forget(path));
+            stale = touched(&root, &rung).map(|dirs| &dirs | &again);
         }
     }
+}
+
+/// The session folders that these changes are in; `None` if they may concern any.
+fn touched(root: &Path, changes: &[Vec<PathBuf>]) -> Option<BTreeSet<PathBuf>> {
+    let mut dirs = BTreeSet::new();
+    for path in changes.iter().flatten() {
+        match path.strip_prefix(root).map(|rest| rest.components().count()) {
+            Ok(depth @ 2..) => dirs.extend(path.ancestors().nth(depth - 2).map(Path::to_owned)),
+            Err(_) if !root.starts_with(path) => {}
+            _ => return None,
+        }
+    }
+    changes.iter().all(|paths| !paths.is_empty()).then_some(dirs)
 }
 
 /// Whether a folder has changed so lately that a log may be about to appear in it.

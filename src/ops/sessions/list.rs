@@ -85,7 +85,7 @@ impl Notebook {
     pub fn sessions(&self) -> Result<Vec<SessionRow>> {
         let (stored, loaded) = std::thread::scope(|scope| {
             let loaded = scope.spawn(|| self.loaded_sessions());
-            (self.dsh.sessions(), loaded.join().unwrap_or_default())
+            (self.stored_sessions(), loaded.join().unwrap_or_default())
         });
         let (stored, archived) = (stored?, self.dsh.archived_sessions());
         let mut rows: Vec<_> = stored.iter().map(|it| SessionRow::of(it, &loaded)).collect();
@@ -140,7 +140,11 @@ impl Notebook {
     /// The stored session with this full id, even if it is archived.
     pub fn session(&self, id: &str) -> Result<Option<SessionRow>> {
         let dirs = Vec::from_iter(self.dsh.session_dir(id)?);
-        Ok(self.dsh.sessions_in(&dirs).first().map(|it| SessionRow::of(it, &[])))
+        Ok(self
+            .dsh
+            .sessions_in(&dirs, &self.known_sessions())
+            .first()
+            .map(|it| SessionRow::of(it, &[])))
     }
 
     /// What has become of the session with this full id.

@@ -3,6 +3,7 @@
 mod composer;
 mod events;
 mod follow;
+mod known;
 mod list;
 mod quote;
 mod quoting;

@@ -1,7 +1,7 @@
 //! Makes quote notes, and finds those of a session again.
 
 use super::quote::{FEWEST_LETTERS, paragraphs, quoted};
-use super::{Quote, Reach, SessionRow, Source};
+use super::{Message, Quote, Reach, SessionRow, Source};
 use crate::error;
 use crate::error::Result;
 use crate::note::capture::Capture;
@@ -22,7 +22,8 @@ pub enum Excerpt {
 
 impl Notebook {
     /// Where in a session's conversation a text stands that was copied off a screen. Unless it is
-    /// `known` to be from there, a word or two are not looked for: they would be found by chance.
+    /// `known` to be from there, only recent messages are searched, and not for a word or two:
+    /// those would be found by chance.
     pub fn find_passage(
         &self,
         session: &str,
@@ -33,9 +34,14 @@ impl Notebook {
         if !known && passage.chars().filter(|c| c.is_alphanumeric()).count() < FEWEST_LETTERS {
             return Ok(None);
         }
-        let messages = self.transcript(session, true)?;
-        let found = Source::default().locate(&passage, &messages);
-        Ok(found.map(|(index, range)| Quote::cut_from(session, &messages, index, range)))
+        let look = |messages: &[Message]| {
+            let (index, range) = Source::default().locate(&passage, messages)?;
+            Some(Quote::cut_from(session, messages, index, range))
+        };
+        let (recent, whole) = self.recent_transcript(session)?;
+        let found = look(&recent);
+        let further = found.as_ref().map_or(known, |quote| quote.question.is_empty());
+        Ok(if further && !whole { look(&self.transcript(session, true)?) } else { found })
     }
 
     /// Saves a quote. `#words` in the remark are tags. Without a session, its reach is the project.

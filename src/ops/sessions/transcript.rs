@@ -13,6 +13,8 @@ use crate::store::watch::Bell;
 
 /// This much of a large log's end is read first, so that there is something to show at once.
 const FIRST_LOOK: u64 = 128 << 10;
+/// Text on a screen is from within this much of the end.
+const RECENT: u64 = 1 << 20;
 
 pub enum Growth {
     /// The latest messages of a long conversation. All of them follow.
@@ -129,6 +131,13 @@ impl Notebook {
     /// The whole conversation of the session with this full id, with what tools gave if `outputs`.
     pub fn transcript(&self, session: &str, outputs: bool) -> Result<Vec<Message>> {
         Progress::default().read(&open(&self.readable_log_dir(session)?)?, outputs)
+    }
+
+    /// The end of a conversation, tools' output included, and whether that is all of it.
+    pub(super) fn recent_transcript(&self, session: &str) -> Result<(Vec<Message>, bool)> {
+        let log = open(&self.readable_log_dir(session)?)?;
+        let start = log.offset_of_last(RECENT).at(&log.path)?;
+        Ok((Progress::at(start).read(&log, true)?, start == 0))
     }
 
     /// Reports a conversation and then what is added to it, from a thread of its own, until

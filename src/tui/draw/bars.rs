@@ -247,8 +247,8 @@ fn pane_hints(app: &App) -> Vec<(Action, &'static str)> {
             (Action::MarkSecret, "hint-secret"),
         ],
     };
-    if hints.first() == Some(&capture) {
-        hints.splice(1..1, app.session_hints());
+    if hints.first() == Some(&capture) || matches!(app.focus, Focus::Editor) {
+        hints.splice(1..1, app.session_hint());
     }
     hints
 }

@@ -135,12 +135,16 @@ impl App {
         }
     }
 
-    /// For the tree's hint line.
-    pub fn session_hints(&self) -> impl Iterator<Item = (Action, &'static str)> + use<> {
-        let source = self.open_is_quote().then_some((Action::QuoteSource, "hint-quote-source"));
-        source
-            .or(self.sessions.followed.as_ref().map(|_| (Action::Transcript, "hint-transcript")))
-            .into_iter()
+    /// For the hint line of the tree or the editor.
+    pub fn session_hint(&self) -> Option<(Action, &'static str)> {
+        let source = if matches!(self.focus, Focus::List) {
+            Action::QuoteSource
+        } else {
+            Action::FollowLink
+        };
+        let transcript =
+            self.sessions.followed.as_ref().map(|_| (Action::Transcript, "hint-transcript"));
+        self.open_is_quote().then_some((source, "hint-quote-source")).or(transcript)
     }
 
     pub fn open_is_quote(&self) -> bool {
