@@ -25,7 +25,8 @@ pub struct Changes {
     pub surroundings: bool,
 }
 
-type Heard = Option<notify::Event>;
+/// The paths that have changed; none if any may have.
+type Heard = Vec<PathBuf>;
 
 /// Asks a [`Watch`] to report that everything may have changed.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ pub struct Nudge(Sender<Heard>);
 
 impl Nudge {
     pub fn send(&self) {
-        let _ = self.0.send(None);
+        let _ = self.0.send(Heard::new());
     }
 }
 
@@ -50,6 +51,7 @@ impl Bell {
             let known = event.ok().filter(|event| !event.need_rescan());
             ring(known.map(|event| event.paths).unwrap_or_default())
         };
+        // By default every open is an event, our own reads included.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let watcher = RecommendedWatcher::new(handler, config);
         Ok(Self {
@@ -85,8 +87,7 @@ pub struct Watch {
     others: Vec<PathBuf>,
     /// The files that symlinked notes lead to.
     targets: Vec<PathBuf>,
-    watched: BTreeSet<PathBuf>,
-    watcher: Option<RecommendedWatcher>,
+    bell: Option<Bell>,
     channel: (Sender<Heard>, Receiver<Heard>),
 }
 
@@ -98,8 +99,7 @@ impl Watch {
             root: project::canonical(root),
             others,
             targets: Vec::new(),
-            watched: BTreeSet::new(),
-            watcher: None,
+            bell: None,
             channel: channel(),
         }
     }
@@ -111,27 +111,16 @@ impl Watch {
     /// Starts watching, or catches up with directories that have come or gone. One that does not
     /// exist yet is awaited in its nearest ancestor.
     pub fn arm(&mut self, targets: Vec<PathBuf>) -> Result<()> {
-        let failed = |cause| error!(Watch, cause = cause);
-        let watcher = match &mut self.watcher {
-            Some(watcher) => watcher,
+        let bell = match &mut self.bell {
+            Some(bell) => bell,
             none => {
                 let sender = self.channel.0.clone();
-                let handler =
-                    move |event: notify::Result<notify::Event>| drop(sender.send(event.ok()));
-                // By default every open is an event, our own reads included.
-                let config = Config::default().with_event_kinds(EventKindMask::CORE);
-                none.insert(RecommendedWatcher::new(handler, config).map_err(failed)?)
+                none.insert(Bell::new(move |paths| drop(sender.send(paths)))?)
             }
         };
         self.targets = targets;
-        let dirs = [&self.root].into_iter().chain(&self.others).chain(&self.targets);
-        for dir in dirs.filter_map(|dir| dir.ancestors().find(|dir| dir.is_dir())) {
-            if !self.watched.contains(dir) {
-                watcher.watch(dir, RecursiveMode::NonRecursive).map_err(failed)?;
-                self.watched.insert(dir.to_owned());
-            }
-        }
-        Ok(())
+        let mut dirs = [&self.root].into_iter().chain(&self.others).chain(&self.targets);
+        dirs.try_for_each(|dir| bell.add(dir).map(drop))
     }
 
     /// Blocks until something changes.
@@ -150,17 +139,16 @@ impl Watch {
         changes
     }
 
-    fn sort(&mut self, event: Heard, changes: &mut Changes) {
-        let Some(event) = event.filter(|event| !event.need_rescan()) else {
-            changes.everything = true;
-            return;
-        };
-        for path in &event.paths {
+    fn sort(&mut self, paths: Heard, changes: &mut Changes) {
+        if paths.is_empty() {
+            // After a new mount over a directory, its old watch hears nothing.
+            (self.bell, changes.everything) = (None, true);
+        }
+        for path in &paths {
             let file = path.file_name().unwrap_or_default().to_string_lossy();
             let among = |dirs: &[PathBuf]| dirs.iter().any(|dir| dir.starts_with(path));
             if self.root.starts_with(path) || among(&self.targets) || among(&self.others) {
-                // A directory that was replaced needs a new watch.
-                self.watched.remove(path);
+                self.bell.iter_mut().for_each(|bell| bell.forget(path));
                 changes.everything = true;
             } else if path.parent() == Some(&self.root) {
                 changes.notes.extend(note_name(&file).map(str::to_owned));

@@ -24,23 +24,10 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
     });
     let mut left = area;
     if let Some((key, style, action)) = dsh.filter(|_| area.width >= 40) {
-        left = canvas.text_right(area, &format!(" {} ", t!(key)), style);
-        canvas.target(
-            Rect { x: left.right(), width: area.width - left.width, ..area },
-            Target::Action(action),
-        );
+        left = canvas.badge(left, &t!(key), style, action);
     }
     if let count @ 1.. = app.notices.health.waiting.len() {
-        let whole = left;
-        left = canvas.text_right(
-            whole,
-            &format!(" {} ", t!("inbox-badge", count = count)),
-            theme.found,
-        );
-        canvas.target(
-            Rect { x: left.right(), width: whole.width - left.width, ..whole },
-            Target::Action(Action::Inbox),
-        );
+        left = canvas.badge(left, &t!("inbox-badge", count = count), theme.found, Action::Inbox);
     }
     if let Some(facts) = &app.reach.facts {
         let count = facts.payload.conventions.len() + facts.payload.references.len();
@@ -49,18 +36,20 @@ pub fn header(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
             0 => theme.muted,
             _ => theme.injected,
         };
-        let whole = left;
         left =
-            canvas.text_right(whole, &format!(" {} ", t!("payload-reach", count = count)), style);
-        canvas.target(
-            Rect { x: left.right(), width: whole.width - left.width, ..whole },
-            Target::Action(Action::ManageInjection),
-        );
+            canvas.badge(left, &t!("payload-reach", count = count), style, Action::ManageInjection);
     }
     let count = match app.loading.filter(|progress| progress.total > 0) {
         Some(progress) => t!("loading", percent = 100 * progress.done / progress.total),
         None => t!("note-count", count = app.tree.count),
     };
+    if let found @ 1.. = app.organise.suggestions {
+        let label =
+            t!("suggest-badge", count = if found > 99 { "99+".into() } else { found.to_string() });
+        if text::width(&count) + text::width(&label) + 3 <= left.width.into() {
+            left = canvas.badge(left, &label, theme.muted, Action::Suggest);
+        }
+    }
     // Where the marks leave little room, the name gives way to the count.
     let name =
         Some("dsh-notes  ").filter(|name| name.len() + text::width(&count) < left.width.into());
@@ -222,6 +211,8 @@ fn pane_hints(app: &App) -> Vec<(Action, &'static str)> {
             search,
             new,
             (Action::Confirm, "hint-open"),
+            (Action::Menu, "hint-menu"),
+            (Action::Board, "hint-board"),
             (Action::Pin, "hint-pin"),
             (Action::Trash, "hint-trash"),
             palette,

@@ -10,6 +10,7 @@ use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use crate::editor::Frame;
 use crate::secret::Masked;
 use crate::text;
+use crate::tui::action::Action;
 use crate::tui::mouse::Target;
 use crate::tui::theme::Theme;
 
@@ -107,6 +108,16 @@ impl Canvas<'_> {
             target,
         );
         rest
+    }
+
+    /// Draws a label that answers to a click at the row's right end, and returns what is left.
+    pub fn badge(&mut self, row: Rect, label: &str, style: Style, action: Action) -> Rect {
+        let left = self.text_right(row, &format!(" {label} "), style);
+        self.target(
+            Rect { x: left.right(), width: row.width - left.width, ..row },
+            Target::Action(action),
+        );
+        left
     }
 
     /// A row of which one is chosen.

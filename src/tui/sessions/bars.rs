@@ -48,12 +48,9 @@ impl App {
         for reach in Reach::ALL.into_iter().rev() {
             let count =
                 counts.map_or("…".to_owned(), |counts| counts[reach as usize].to_string());
-            let label = format!(" {} {count} ", i18n::label("narrow", reach.name()));
+            let label = format!("{} {count}", i18n::label("narrow", reach.name()));
             let style = if reach == state.reach { theme.selected } else { theme.muted };
-            let left = canvas.text_right(row, &label, style);
-            let drawn = Rect { x: left.right(), width: row.width - left.width, ..row };
-            canvas.target(drawn, Target::Action(actions[reach as usize]));
-            row = left;
+            row = canvas.badge(row, &label, style, actions[reach as usize]);
         }
         canvas.target(row, Target::Action(Action::Sessions));
         let row = canvas.text(row, " ", Style::new());
