@@ -70,7 +70,7 @@ impl App {
                 plain([Action::Rename]),
                 fields,
                 plain([Action::TickNote, Action::Duplicate, Action::Hide, Action::CopyForChat]),
-                plain([Action::History, Action::Backlinks]),
+                plain([Action::Dispatch, Action::Schedule, Action::History, Action::Backlinks]),
                 vec![trash],
             ]
             .concat(),
