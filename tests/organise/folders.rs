@@ -59,6 +59,7 @@ fn deleting_says_what_goes_and_undo_brings_back_structure_notes_and_mounts() {
     let gone = sandbox.ok(&["add", "gone before", "--folder", "Ops"]);
     sandbox.ok(&["inject", &mounted, "reference", "--when", "when it burns"]);
     sandbox.ok(&["rm", &gone]);
+    let kept_text = sandbox.note(&kept);
     let (folders, payload) = (entries(&sandbox), sandbox.ok(&["payload"]));
     assert!(sandbox.fails(&["folder", "delete", "Work"]).contains("2 folders and moves 2 notes"));
 
@@ -71,6 +72,7 @@ fn deleting_says_what_goes_and_undo_brings_back_structure_notes_and_mounts() {
     assert_eq!(entries(&sandbox).as_array().unwrap()[1..], folders.as_array().unwrap()[..]);
     assert_eq!(entries(&sandbox)[0]["name"], "Later");
     assert_eq!(sandbox.ok(&["payload"]), payload);
+    assert_eq!(sandbox.note(&kept), kept_text, "its date too");
     assert_eq!([&kept, &gone].map(|id| field(&sandbox, id, "deleted")), [false, true]);
 }
 

@@ -124,6 +124,8 @@ fn tags_nest_complete_and_are_renamed_and_merged_from_their_rows() {
         .send(keys::ENTER)
         .wait_for("Merged");
     assert_eq!(field(&sandbox, "two", "tags"), json!(["ops2/redis", "ops2/pg", "x"]));
+    press(&mut app, "d").wait_for("Take #x, and").send(keys::ENTER).wait_for("Took #x off 2 notes");
+    press(&mut app, "u").wait_for("▸ #x");
 }
 
 #[test]

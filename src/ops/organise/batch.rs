@@ -27,8 +27,9 @@ pub(super) struct Batch {
     pub changes: Vec<FileChange>,
     /// `folders.json` before and after.
     pub folders: Option<[Vec<Value>; 2]>,
-    /// The change is no edit, and must not move notes to the top of every list.
-    pub keeps_dates: bool,
+    /// Tidying up is no edit: unless this is set, `updatedAt` stays, and with it the order of every
+    /// list, which no undo could bring back.
+    pub dated: bool,
 }
 
 impl Batch {
@@ -43,7 +44,7 @@ impl Notebook {
     pub(super) fn run_batch(
         &self,
         lock: &Lock,
-        Batch { mut changes, folders, keeps_dates }: Batch,
+        Batch { mut changes, folders, dated }: Batch,
         describe: impl FnOnce(usize) -> Masked,
     ) -> Result<Done> {
         changes.retain(FileChange::changes_something);
@@ -58,7 +59,7 @@ impl Notebook {
         drop(changes);
         request.folders = folders;
         request.label = Some(message.to_string());
-        request.keeps_dates = keeps_dates;
+        request.keeps_dates = !dated;
         let plan = Some(self.run_request(lock, request)?);
         Ok(Done { count: ids.len(), ids, message, plan })
     }
@@ -75,8 +76,7 @@ impl Notebook {
             folder.iter().try_for_each(|(id, _)| note.set(Key::Folder, id))?;
             self.apply(&rest, note)
         })?;
-        let keeps_dates = change.color.is_some() || change.hidden.is_some();
-        self.run_batch(&lock, Batch { keeps_dates, ..Batch::of(changes) }, |count| match change {
+        self.run_batch(&lock, Batch::of(changes), |count| match change {
             _ if let Some((_, path)) = &folder => t!("batch-moved", count = count, folder = path),
             Change { trashed: Some(true), .. } => t!("batch-trashed", count = count),
             Change { trashed: Some(false), .. } => t!("batch-restored", count = count),
@@ -99,7 +99,9 @@ impl Notebook {
             note.touch(now());
             Ok(())
         })?;
-        self.run_batch(&lock, Batch::of(changes), |count| t!("batch-kept", count = count))
+        self.run_batch(&lock, Batch { dated: true, ..Batch::of(changes) }, |count| {
+            t!("batch-kept", count = count)
+        })
     }
 
     /// The copies are the notes of the result.
@@ -110,7 +112,9 @@ impl Notebook {
             Ok(FileChange::of(None, self.read(name)?.copy(&ids(), now(), retitle)?))
         };
         let changes = names.iter().map(copy).collect::<Result<_>>()?;
-        self.run_batch(&lock, Batch::of(changes), |count| t!("batch-duplicated", count = count))
+        self.run_batch(&lock, Batch { dated: true, ..Batch::of(changes) }, |count| {
+            t!("batch-duplicated", count = count)
+        })
     }
 
     /// Gives ids for notes that are not written yet, each once.

@@ -36,6 +36,10 @@ fn card_text(note: &Document) -> Masked {
         let lines = body[..body.floor_char_boundary(CARD_BYTES)].lines().map(|line| {
             let line = line.trim();
             let line = line.trim_start_matches('#').strip_prefix(' ').unwrap_or(line);
+            let image = line.strip_prefix("![").filter(|_| line.ends_with(')'));
+            if let Some((alt, _)) = image.and_then(|image| image.split_once("](")) {
+                return text::one_line(&format!("▣ {alt}"));
+            }
             let marks = [("- [ ] ", "☐ "), ("- [x] ", "☑ "), ("- ", "• "), ("* ", "• ")];
             let marked =
                 marks.iter().find_map(|(mark, sign)| Some((*sign, line.strip_prefix(mark)?)));

@@ -73,7 +73,7 @@ impl Notebook {
             note.set_tags(&tags)
         })?;
         let old = from.join(" #");
-        self.run_batch(&lock, Batch { keeps_dates: true, ..Batch::of(changes) }, |count| match to {
+        self.run_batch(&lock, Batch::of(changes), |count| match to {
             Some(to) if merges => t!("tag-merged", tag = old, to = to, count = count),
             Some(to) => t!("tag-renamed", tag = old, to = to, count = count),
             None => t!("tag-deleted", tag = old, count = count),

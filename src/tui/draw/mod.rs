@@ -59,8 +59,7 @@ fn panes(canvas: &mut Canvas<'_>, area: Rect, app: &mut App) {
         super::organise::draw_board(canvas, cards, app);
         if !in_list {
             let columns = if app.full_width { area.width } else { 100 };
-            let inside =
-                canvas.popup(area, columns, usize::from(area.height).saturating_sub(3).max(8), "");
+            let inside = canvas.popup(area, columns, area.height.into(), "");
             // The note keeps a margin of its own.
             let wider = inside.outer(Margin::new(1, 0)).intersection(area);
             note::draw(canvas, wider, app);

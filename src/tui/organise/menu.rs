@@ -2,7 +2,7 @@
 
 use crate::note::Key as Field;
 use crate::t;
-use crate::tui::action::Action;
+use crate::tui::action::{Action, Input};
 use crate::tui::app::App;
 use crate::tui::keymap;
 use crate::tui::overlays::{Item, Picker};
@@ -45,7 +45,11 @@ impl App {
                 ],
                 plain([Action::FolderUp, Action::FolderDown, Action::FolderIn, Action::FolderOut]),
                 group,
-                vec![(Action::Hide, ""), (Action::Trash, "menu-delete-folder")],
+                vec![
+                    (Action::Hide, ""),
+                    (Action::ToggleHidden, ""),
+                    (Action::Trash, "menu-delete-folder"),
+                ],
             ]
             .concat(),
             (Some(Key::Tag(_)), _) => [
@@ -60,7 +64,7 @@ impl App {
                 [plain([Action::TrashView, Action::EmptyTrash]), group].concat()
             }
             (Some(Key::Pinned | Key::Unfiled), _) => {
-                [plain([Action::NewNote, Action::NewFolder]), group].concat()
+                [plain([Action::NewNote, Action::NewFolder, Action::ToggleHidden]), group].concat()
             }
             (_, Some(open)) if open.base.flag(Field::Deleted) => {
                 [vec![restore], plain([Action::Purge, Action::TickNote, Action::EmptyTrash])]
@@ -85,6 +89,7 @@ impl App {
         let mut menu = self.menu();
         if self.organise.board.is_some() {
             menu.retain(|(action, _)| *action != Action::Board);
+            menu.extend([(Action::Search, "menu-search-board"), (Action::Sort, "menu-sort-board")]);
             menu.extend(plain([Action::BoardColor, Action::BoardColumns, Action::BoardExport]));
         }
         let item = |(action, label): (Action, &str)| {
@@ -93,7 +98,8 @@ impl App {
         };
         let title = self.targets_label().map(|label| crate::text::clip(label, 40).into_owned());
         self.push(Picker::new(title, menu.into_iter().map(item).collect(), |app, name| {
-            Action::named(&name).into_iter().for_each(|action| app.perform(action))
+            let action = Action::named(&name).filter(|it| !app.board_input(&Input::Action(*it)));
+            action.into_iter().for_each(|action| app.perform(action))
         }));
     }
 }

@@ -67,9 +67,7 @@ impl App {
             (_, Some(Key::Folder(id))) if self.perform_on_folder(action, &id) => {}
             (Action::Rename, Some(Key::Tag(tag))) => self.ask_tag_name(tag),
             (Action::Merge, Some(Key::Tag(tag))) => self.choose_tag_to_join(tag),
-            (Action::Trash, Some(Key::Tag(tag))) => {
-                self.run_batch(move |notes| notes.delete_tag(&tag))
-            }
+            (Action::Trash, Some(Key::Tag(tag))) => self.ask_delete_tag(tag),
             (Action::Trash | Action::Purge, Some(Key::Trash)) => self.empty_trash(),
             _ if moves.contains(&action) => self.say(crate::t!("select-a-folder")),
             _ => {
@@ -91,7 +89,6 @@ impl App {
     }
 
     /// The hint line of the board, the trash view, ticked notes and folders.
-    #[allow(dead_code, reason = "offered to the other areas")]
     pub fn organise_hints(&self) -> Option<Vec<(Action, &'static str)>> {
         if !matches!(self.focus, Focus::List) || self.search.is_some() {
             return None;

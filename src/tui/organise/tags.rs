@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::note::Document;
-use crate::note::tags::{bare, color_of};
+use crate::note::tags::{bare, color_of, under};
 use crate::ops::Change;
 use crate::ops::organise::{TagCount, tag_counts};
 use crate::secret::{Masked, Raw, scrub};
@@ -267,6 +267,17 @@ impl App {
         let start = Raw::from(tag.clone());
         let rename = move |app: &mut App, to: &str, _| app.rename_tag(&tag, to);
         self.push(Prompt::new(t!("menu-rename-tag"), Masked::default(), start.borrowed(), rename));
+    }
+
+    /// The key that trashes notes lands on a tag's row easily, so this asks.
+    pub(super) fn ask_delete_tag(&mut self, tag: String) {
+        let has = |entry: &&crate::ops::Entry| entry.tags().any(|own| under(own, &tag).is_some());
+        let question =
+            t!("tag-delete-question", tag = tag, count = self.catalog.notes().filter(has).count());
+        self.push(Picker::confirm(question, t!("menu-delete-tag"), move |app| {
+            let tag = tag.clone();
+            app.run_batch(move |notes| notes.delete_tag(&tag))
+        }));
     }
 
     pub(super) fn choose_tag_to_join(&mut self, tag: String) {
