@@ -116,7 +116,6 @@ impl Tree {
     }
 
     /// Shows only the notes that `narrow` keeps, and only the folders that hold some.
-    #[allow(dead_code, reason = "offered to the other areas")]
     pub fn narrow(&mut self, narrow: Option<Narrow>) {
         (self.narrow, self.guest, self.chosen, self.top) = (narrow, None, None, 0);
         self.ticked.clear();

@@ -83,7 +83,7 @@ fn live(notes: &Notebook, wanted: &[String]) -> Result<Vec<String>> {
 }
 
 /// Runs `work` under a bar that follows its writes, and whatever else it reports.
-pub fn with_progress<T>(notes: &Notebook, work: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
+pub fn with_progress<T>(notes: &Notebook, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T) -> T {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}").expect("valid template");
     let bar = ProgressBar::no_length().with_style(style);
     let shown = bar.clone();

@@ -10,8 +10,11 @@ use crate::history::{self, audit, ours};
 use crate::note::{Key, mounts};
 use crate::ops::{Catalog, Entry, Flag, Notebook, Progress, now};
 use crate::secret::{Masked, scrub};
-use crate::store::Lock;
+use crate::store::{Lock, parallel};
 use crate::{error, outbound, t};
+
+/// How many notes go between reports of progress.
+const BATCH: usize = 512;
 
 outbound! {
     pub struct Purged {
@@ -69,15 +72,20 @@ impl Notebook {
         fs::remove_dir_all(&staging).at_optional(&staging)?;
         let _ = fs::remove_file(self.root().join(".dsh-notes-swap.tmp"));
         let backups: Vec<PathBuf> = folders_in(&self.store.state("backups")).collect();
-        for (done, name) in gone.iter().enumerate() {
-            report(Progress { done, total: gone.len() });
+        let remove = |name: &str| {
             for copy in backups.iter().map(|dir| dir.join(format!("{name}.md"))) {
                 fs::remove_file(&copy).at_optional(&copy)?;
             }
             history::forget(&self.store, &lock, name)?;
             ours::forget(&self.store, name);
             self.end_sitting(name);
-            self.store.remove(&lock, name)?;
+            self.store.remove(&lock, name)
+        };
+        for (number, batch) in Vec::from_iter(&gone).chunks(BATCH).enumerate() {
+            report(Progress { done: number * BATCH, total: gone.len() });
+            // Freeing a file's blocks waits for the disk, and on several threads the waits overlap.
+            let failed = parallel::filter_map(batch, || (), |(), name| remove(name).err());
+            failed.into_iter().next().map_or(Ok(()), Err)?;
         }
         drop(lock);
         self.prune_index(&self.catalog()?);
@@ -89,6 +97,9 @@ impl Notebook {
         let mut message = t!("purge-done", count = gone.len());
         for copy in self.copies_elsewhere(&gone) {
             message.push_literal("\n").push(&t!("purge-elsewhere", path = self.short_path(&copy)));
+        }
+        if let Some(warning) = self.stays_in_remote(&gone) {
+            message.push_literal("\n").push(&warning);
         }
         Ok(Purged {
             count: gone.len(),

@@ -86,7 +86,7 @@ impl App {
             Raw::new(""),
             create,
         );
-        self.push(prompt.with_choices(places).choosing("hint-where"));
+        self.push(prompt.with_choices(places).with_hints("hint-save", "hint-where"));
     }
 
     fn ask_folder_name(&mut self, id: String, name: &str) {

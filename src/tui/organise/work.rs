@@ -71,7 +71,7 @@ impl App {
     /// Runs `work` and then `then`. An error is returned if it comes at once, and else shown.
     pub fn try_in_background<T: Send + 'static>(
         &mut self,
-        work: impl FnOnce(&Notebook, &dyn Fn(Progress)) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Notebook, &(dyn Fn(Progress) + Sync)) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut App, T) + 'static,
     ) -> Result<()> {
         self.finish_work(true);
@@ -114,7 +114,7 @@ impl App {
 
     pub fn in_background<T: Send + 'static>(
         &mut self,
-        work: impl FnOnce(&Notebook, &dyn Fn(Progress)) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Notebook, &(dyn Fn(Progress) + Sync)) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut App, T) + 'static,
     ) {
         let started = self.try_in_background(work, then);
@@ -192,7 +192,7 @@ impl App {
     #[allow(dead_code, reason = "offered to the other areas")]
     pub fn undo_in_background(&mut self, plan: Masked) {
         let (own, live) = (self.organise.work.undos.remove(&*plan), self.live.clone());
-        let undo = move |notes: &Notebook, _: &dyn Fn(Progress)| {
+        let undo = move |notes: &Notebook, _: &(dyn Fn(Progress) + Sync)| {
             if let Some(undo) = own {
                 return undo(notes);
             }

@@ -20,8 +20,8 @@ pub struct Prompt {
     field: Field,
     choices: Vec<Masked>,
     choice: usize,
-    /// The key of the hint that says what is chosen.
-    hint: &'static str,
+    /// The keys of the hints for Enter and for Tab.
+    hints: [&'static str; 2],
     done: Done,
 }
 
@@ -38,7 +38,7 @@ impl Prompt {
             field: Field::new(text),
             choices: Vec::new(),
             choice: 0,
-            hint: "hint-kind",
+            hints: ["hint-save", "hint-kind"],
             done: Box::new(done),
         }
     }
@@ -47,8 +47,8 @@ impl Prompt {
         Self { choices, ..self }
     }
 
-    pub fn choosing(self, hint: &'static str) -> Self {
-        Self { hint, ..self }
+    pub fn with_hints(self, confirm: &'static str, next: &'static str) -> Self {
+        Self { hints: [confirm, next], ..self }
     }
 }
 
@@ -79,8 +79,8 @@ impl Overlay for Prompt {
     }
 
     fn hints(&self) -> Vec<(Action, &'static str)> {
-        let choose = (!self.choices.is_empty()).then_some((Action::Next, self.hint));
-        [(Action::Confirm, "hint-save")]
+        let choose = (!self.choices.is_empty()).then_some((Action::Next, self.hints[1]));
+        [(Action::Confirm, self.hints[0])]
             .into_iter()
             .chain(choose)
             .chain([(Action::Back, "hint-close")])
