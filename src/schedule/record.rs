@@ -210,6 +210,15 @@ impl Record {
         self.phase().is_some()
     }
 
+    /// It is open although its todo has been resolved since, in an editor or in a batch.
+    pub fn is_overtaken(&self, note: &Document) -> bool {
+        self.is_open() && note.status() == "resolved" && !self.0.is_on("afterResolved")
+    }
+
+    pub fn set_after_resolved(&mut self, resolved: bool) {
+        self.0.keep("afterResolved", resolved);
+    }
+
     pub fn is_unsent(&self) -> bool {
         matches!(self.phase(), Some(Phase::Held | Phase::Due))
     }

@@ -87,7 +87,7 @@ fn a_wrong_call_says_how_to_fix_it_and_changes_nothing() {
                 "goes with `schedule`",
             ),
             (json!({"action": "dispatch", "id": "a", "targetSessionId": "gone"}), "gone"),
-            (json!({"action": "archive", "groups": [{"memberIds": ["a"]}]}), "not available"),
+            (json!({"action": "archive", "groups": [["a"]]}), "memberIds"),
         ] {
             let fault = agent.refused("note_manage", args);
             assert_has(&fault, advice);

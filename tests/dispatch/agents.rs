@@ -100,3 +100,19 @@ fn the_schedule_field_is_checked_and_waits() {
     world.ok(&["plan", "approve", update(json!(null))["plan"].as_str().unwrap()]);
     assert!(world.view(&id)["schedule"].is_null());
 }
+
+#[test]
+fn archive_merges_the_groups_that_it_is_given() {
+    let world = World::new();
+    let members = ["one", "two"].map(|text| world.todo(text, text));
+    let result = manage(
+        &world,
+        json!({"action": "archive", "groups": [{"memberIds": members, "title": "both"}]}),
+    );
+    assert_eq!(
+        (&result["merged"], &result["groups"][0]["memberIds"]),
+        (&json!(1), &json!(members)),
+        "{result}"
+    );
+    assert_eq!(world.json(&["list"])["notes"][0]["title"], "both");
+}

@@ -164,6 +164,17 @@ fn resolving_a_todo_closes_its_dispatches_and_a_held_one_can_be_withdrawn() {
     );
     let log = world.ok(&["task", "log", &id]);
     assert!(log.contains("（下次活动送达）") && log.contains("回执（resolved）"), "{log}");
+
+    // One that is sent after that stays open, until the todo is resolved again, here in an editor.
+    let payload = || world.ok(&["payload", "--session", "session-a"]);
+    let third = hold();
+    assert!(world.fire().is_empty() && payload().contains(&id));
+    world.ok(&["task", "done", &third]);
+    world.ok(&["set", &id, "--status", "active"]);
+    let fourth = hold();
+    world.write(&format!("{id}.md"), world.note(&id).replace("status: active", "status: resolved"));
+    assert_eq!((payload(), world.fire()), (String::new(), String::new()));
+    assert_eq!(world.task(&fourth)["state"], "resolved");
 }
 
 #[test]

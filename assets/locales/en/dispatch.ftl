@@ -126,6 +126,7 @@ action-run-anyway = Run anyway
 action-dismiss-reminder = Dismiss the reminder
 action-take-over = Fire on this machine instead
 hint-send-task = send
+hint-next-field = next field
 hint-task-done = done
 hint-task-actions = actions
 hint-run-log = log

@@ -123,6 +123,7 @@ action-run-anyway = 仍然执行
 action-dismiss-reminder = 关闭提醒
 action-take-over = 改在本机触发
 hint-send-task = 发送
+hint-next-field = 下一项
 hint-task-done = 完成
 hint-task-actions = 操作
 hint-run-log = 记录

@@ -7,7 +7,7 @@ use super::schedules::Standing;
 use super::{guarded, local};
 use crate::error::Result;
 use crate::i18n::label;
-use crate::note::{Document, Key, time};
+use crate::note::{Document, Key, short_session, time};
 use crate::ops::sessions::{SessionState, Speaker};
 use crate::ops::{Catalog, Entry, Flag, Notebook};
 use crate::schedule::brief::Part;
@@ -106,14 +106,14 @@ impl TaskRow {
 
     /// Its state, session and time, in a line.
     pub fn summary(&self) -> Masked {
+        // A new session is named after its task.
+        let session = match self.session_name == self.title {
+            true => scrub(short_session(&self.session_id)),
+            false => self.session_name.clone(),
+        };
         let when = time::parse(self.done_at.as_ref().unwrap_or(&self.at))
             .map(|at| scrub(local(at).format("%m-%d %R")));
-        facts([
-            Some(self.state_label()),
-            badge(self.origin_archived),
-            when,
-            Some(self.session_name.clone()),
-        ])
+        facts([Some(self.state_label()), badge(self.origin_archived), when, Some(session)])
     }
 
     /// All else that is known of it, in paragraphs.

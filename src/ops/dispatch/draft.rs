@@ -79,6 +79,7 @@ impl Notebook {
         let id = new_id(ID_PREFIX, now(), fastrand::u64(..));
         let mut record = Record::new(&id, &instruction(&order.instruction)?, &setup, now());
         record.set_headless(order.headless);
+        record.set_after_resolved(note.status() == "resolved");
         if let Some(wanted) = &order.session {
             let session = self.find_session(wanted)?;
             record.aim_at(&session.session_id, &session.name, &session.workspace);

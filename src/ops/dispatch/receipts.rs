@@ -106,7 +106,9 @@ impl Notebook {
         for note in self.read_newest_first(catalog, awaited) {
             let records = Records::of(&note).unwrap_or_default();
             let own = records.iter().filter(|record| {
-                record.is_open() && short_session(record.session()) == short_session(session)
+                record.is_open()
+                    && !record.is_overtaken(&note)
+                    && short_session(record.session()) == short_session(session)
             });
             open.extend(own.map(|record| (note.clone(), record.clone())));
         }

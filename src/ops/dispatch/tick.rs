@@ -83,7 +83,15 @@ impl Notebook {
             if !matches!(record.phase(), Some(Phase::Held | Phase::Sent)) {
                 tick.wake(now() + AGAIN_MS);
             }
-            if record.phase() == Some(Phase::Due) {
+            if record.is_overtaken(note) {
+                self.on_sheet(name, |sheet| {
+                    if sheet.records.find(id).is_some_and(|record| record.is_overtaken(&sheet.note))
+                    {
+                        sheet.close(id, Outcome::Resolved, "");
+                    }
+                    Ok(())
+                })?;
+            } else if record.phase() == Some(Phase::Due) {
                 self.deliver(name, id, None, false)?;
             } else if record.phase() == Some(Phase::Held) {
                 // The bridge says so at once, except where the plugin has the prompt.

@@ -68,7 +68,7 @@ impl App {
                     match action {
                         Action::MarkDone => app.say(t!("task-marked-done")),
                         Action::CancelDispatch => app.say(t!("task-cancelled")),
-                        Action::TaskSession => app.say(task.session_id),
+                        Action::TaskSession => app.open_transcript(&task.session_id),
                         _ => app.push(Pager::text(
                             task.title.clone(),
                             &task.summary(),

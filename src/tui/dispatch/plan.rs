@@ -164,7 +164,7 @@ impl Overlay for Planner {
 
     fn hints(&self) -> Vec<(Action, &'static str)> {
         let change = self.form.is_at_choice().then_some((Action::Right, "hint-change"));
-        let rest = [(Action::Next, "hint-fields"), (Action::Back, "hint-close")];
+        let rest = [(Action::Next, "hint-next-field"), (Action::Back, "hint-close")];
         [(Action::Confirm, "hint-save")].into_iter().chain(change).chain(rest).collect()
     }
 

@@ -206,7 +206,7 @@ impl Overlay for Sender {
     fn hints(&self) -> Vec<(Action, &'static str)> {
         let change = self.form.is_at_choice().then_some((Action::Right, "hint-change"));
         let rest = [
-            (Action::Next, "hint-fields"),
+            (Action::Next, "hint-next-field"),
             (Action::Back, "hint-close"),
             (Action::PageDown, "hint-scroll"),
         ];

@@ -17,13 +17,13 @@ use crate::{error, outbound, t};
 
 pub const TOOL: Tool = Tool {
     name: "note_manage",
-    description: "Change the user's notes. create: title, body. update: fields left out are kept, lists are replaced. append: adds body at the end. replace: oldText, which must occur once, becomes newText. move: folder. delete is to the trash. dispatch: sends the note to a session as a task. status: replaces (or, without body, reads) this project's current status. A dispatch, a schedule or a change to what agents are told waits for the user's approval.",
+    description: "Change the user's notes. create: title, body. update: fields left out are kept, lists are replaced. append: adds body at the end. replace: oldText, which must occur once, becomes newText. move: folder. delete is to the trash. dispatch: sends the note to a session as a task. status: replaces (or, without body, reads) this project's current status. archive: merges quick captures by session, or groups: [{memberIds, title?}]. A dispatch, a schedule or a change to what agents are told waits for the user's approval.",
     read_only: false,
     parameters: &[
         listed(
             "action",
             Type::Text,
-            "create, update, append, replace, list, move, delete, restore, dispatch or status",
+            "create, update, append, replace, list, move, delete, restore, dispatch, status or archive",
         ),
         listed("id", Type::Text, ""),
         listed("title", Type::Text, ""),
@@ -70,7 +70,7 @@ pub const TOOL: Tool = Tool {
 };
 
 /// The plugin's actions that we lack.
-const ABSENT: [&str; 3] = ["archive", "schedule", "debugws"];
+const ABSENT: [&str; 2] = ["schedule", "debugws"];
 
 struct Action {
     name: &'static str,
@@ -83,7 +83,7 @@ struct Action {
 const EDITS: &[&[&str]] = &[fields::NAMES, &["expectedRevision", "confirmClearBody"]];
 const EXPECTS: &[&[&str]] = &[&["expectedRevision"]];
 
-const ACTIONS: [Action; 10] = [
+const ACTIONS: [Action; 11] = [
     Action {
         name: "create",
         needs: &["title", "body"],
@@ -109,6 +109,7 @@ const ACTIONS: [Action; 10] = [
         ]],
         run: list,
     },
+    Action { name: "archive", needs: &[], takes: &[&["groups"]], run: work::archive },
     Action { name: "move", needs: &["id", "folder"], takes: EXPECTS, run: move_to_folder },
     Action { name: "delete", needs: &["id"], takes: EXPECTS, run: |call| trash(call, true) },
     Action { name: "restore", needs: &["id"], takes: EXPECTS, run: |call| trash(call, false) },
@@ -118,7 +119,12 @@ const ACTIONS: [Action; 10] = [
         takes: &[&["targetSessionId", "targetSessionName", "instruction"]],
         run: work::dispatch,
     },
-    Action { name: "status", needs: &[], takes: &[&["body"]], run: work::status },
+    Action {
+        name: "status",
+        needs: &[],
+        takes: &[&["body", "confirmClearBody"]],
+        run: work::status,
+    },
 ];
 
 struct Call<'a> {

@@ -1,9 +1,13 @@
 //! The actions that reach beyond one note: `dispatch`, `status` and `archive`.
 
+use serde::Deserialize;
+
+use super::super::args::wrong;
 use super::super::{Reply, page};
 use super::{Call, outcome};
 use crate::error::Result;
 use crate::ops::dispatch::Order;
+use crate::ops::organise::{Archived, Group};
 use crate::ops::sessions::SessionRow;
 use crate::secret::{Masked, Raw, scrub};
 use crate::{outbound, t};
@@ -13,6 +17,7 @@ const MOST_SESSIONS: usize = 40;
 
 outbound! {
     struct NeedTarget { action: Masked, need_target: bool, active_sessions: Vec<SessionRow>, message: Masked }
+    struct Merged { action: Masked, #[serde(flatten)] archived: Archived }
     struct Status { action: Masked, status: Option<Masked> }
 }
 
@@ -44,8 +49,33 @@ pub fn dispatch(call: &Call<'_>) -> Result<Reply> {
     }
 }
 
+pub fn archive(call: &Call<'_>) -> Result<Reply> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase", deny_unknown_fields)]
+    struct Wanted {
+        member_ids: Vec<String>,
+        title: Option<String>,
+    }
+    let group = |wanted: Wanted| {
+        let name = |id: &String| call.notes.resolve_live(id).map(|note| note.name().to_owned());
+        let title = wanted.title.map(Raw::from).filter(|title| !title.is_blank());
+        Ok(Group { members: wanted.member_ids.iter().map(name).collect::<Result<_>>()?, title })
+    };
+    let wanted = Option::<Vec<Wanted>>::deserialize(call.args.value("groups"));
+    let groups = match wanted.map_err(|_| wrong(t!("agent-bad-groups")))? {
+        Some(wanted) => wanted.into_iter().map(group).collect::<Result<_>>()?,
+        None => call.notes.default_archive_groups(&call.notes.catalog()?),
+    };
+    match call.notes.archive(&groups) {
+        Ok(archived) => Ok(Reply::of(&page::row(&Merged { action: scrub(call.action), archived }))),
+        Err(error) => outcome::waiting(call, None, error),
+    }
+}
+
 pub fn status(call: &Call<'_>) -> Result<Reply> {
-    if let Some(body) = call.args.text("body")
+    // Some models fill every parameter with an empty value, and only mean to read.
+    let clears = call.args.is_on("confirmClearBody").then_some("");
+    if let Some(body) = call.args.filled("body").or(clears)
         && let Err(error) = call.notes.set_status(&call.origin.dir, Raw::new(body))
     {
         return outcome::waiting(call, None, error);
