@@ -35,7 +35,9 @@ fn dispatches(before: Option<&Document>, after: &Document) -> bool {
         _ => Vec::new(),
     };
     let (old, new) = (before.map(records).unwrap_or_default(), records(after));
-    let retitled = before.is_some_and(|before| before.title() != after.title());
+    // Resolving a todo closes its dispatches, so no payload shows the title after that.
+    let closes = |before: &Document| before.status() != "resolved" && after.status() == "resolved";
+    let retitled = before.is_some_and(|before| before.title() != after.title() && !closes(before));
     let is_open =
         |record: &&serde_json::Value| record["done"] != true && record["dispatchStatus"] != "done";
     old != new

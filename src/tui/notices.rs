@@ -66,6 +66,7 @@ pub enum Offer {
     Review(Masked),
     Install,
     Details,
+    Model,
     Perform(Action),
 }
 
@@ -154,6 +155,9 @@ impl App {
                 (Offer::Open(name.clone()), "hint-open"),
                 Some(name),
             );
+        }
+        if let Some((text, failed)) = self.model_notice() {
+            add(text, failed, (Offer::Model, "offer-details"), Some(""));
         }
         for plan in &self.notices.health.waiting {
             add(
@@ -256,6 +260,7 @@ impl App {
             Some(Offer::Relink) => self.update_links(),
             Some(Offer::Install) => self.install_bridge(),
             Some(Offer::Perform(action)) => self.perform(action),
+            Some(Offer::Model) => self.accept_model_notice(),
             Some(Offer::Details) => self.show_problems(),
         }
     }
@@ -275,6 +280,8 @@ impl App {
             open.ignored_credentials = open.facts.map_or(0, |facts| facts.credentials);
         } else if let Offer::Relink = notice.offer.0 {
             self.notices.relink = None;
+        } else if let Offer::Model = notice.offer.0 {
+            self.dismiss_model_notice();
         } else {
             self.notices.dismissed.extend(notice.id);
         }

@@ -7,15 +7,15 @@ use crate::common::{Sandbox, snapshot, stdout};
 use crate::support::{assert_has, assert_lacks};
 
 #[test]
-fn both_protocols_offer_the_same_three_tools_in_few_words() {
+fn both_protocols_offer_the_same_tools_in_few_words() {
     let user = Sandbox::new();
     let bridged = user.bridge("tools", json!({}))["ok"].take();
     let served = Mcp::start(&user).request("tools/list", json!({}))["result"]["tools"].take();
     let spec = |tool: &Value| json!({"name": tool["name"], "description": tool["description"], "parameters": tool["inputSchema"]});
     assert_eq!(bridged, served.as_array().unwrap().iter().map(spec).collect::<Value>());
     let names: Vec<_> = bridged.as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
-    assert_eq!(names, ["note_search", "note_get", "note_manage"]);
-    assert!(bridged.to_string().len() < 4500, "{}", bridged.to_string().len());
+    assert_eq!(names, ["note_search", "note_get", "note_manage", "note_workflow"]);
+    assert!(bridged.to_string().len() < 5500, "{}", bridged.to_string().len());
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::model::Request;
 use crate::world::{World, write};
 
 const BRACES: &str = "{{.State}} ${{ env.X }} {{name}} {{";
-const OUR_TOOLS: [&str; 3] = ["note_get", "note_manage", "note_search"];
+const OUR_TOOLS: [&str; 4] = ["note_get", "note_manage", "note_search", "note_workflow"];
 
 on_both_versions! {
     a_rule_captured_in_the_app_is_in_the_next_request_and_an_edit_in_the_one_after,
