@@ -235,11 +235,6 @@ pub fn first_conflict(text: Raw<&str>) -> Option<Conflict> {
 }
 
 impl Conflict {
-    /// The text with nothing in this conflict's place.
-    pub fn remove(&self, text: Raw<&str>) -> Raw {
-        [&text.expose()[..self.range.start], &text.expose()[self.range.end..]].concat().into()
-    }
-
     /// The text without this conflict's markers, and without the side that is not kept.
     pub fn resolve(&self, text: Raw<&str>, keep: Keep) -> Raw {
         let text = text.expose();

@@ -144,3 +144,66 @@ error-sync-running = Another sync of this store is running. Try again when it ha
 error-sync-removes-many = { $count } notes, most of those synced, are gone from this store, and a sync would remove them everywhere. If that is meant, confirm it (--yes). To fetch them again instead, turn sync off and set the remote again.
 error-not-pushed = { $cause }
 error-no-conflict = { $note } has no conflict. List them with: dsh-notes sync conflicts
+
+## The app
+
+action-import = Import notes
+action-undo-import = Undo the latest import
+action-export = Export notes
+action-sync = Sync now
+action-sync-settings = Sync settings
+action-sync-report = Show the latest sync
+action-undo-sync = Undo the latest sync
+action-conflicts = Conflicts
+hint-export = export
+hint-secrets = secrets
+hint-sync = sync
+transfer-close = Close
+transfer-undone-title = Undone
+import-other = A folder or a file…
+import-where = Import from
+import-placeholder = A vault, an export, .md or .jsonl
+import-preview = Import preview
+import-choose-go = Import
+import-choose-overwrite = Preview with different notes replaced
+import-choose-keep = Preview with mine kept
+import-choose-no-inject = Preview with injection off
+import-choose-inject = Preview with injection kept
+import-done-undo = { $done } { $key } undoes it.
+export-no-notes = There are no notes to export yet. Write or import some first.
+export-which = Export which notes?
+export-scope-search = What this search finds
+export-scope-selected = Selected: { $what }
+export-scope-all = All notes
+export-how = In which format?
+format-plugin = dsh-notes folder
+format-about-plugin = Exact; the plugin imports it too
+format-folder = Markdown folder
+format-about-folder = Readable names; Obsidian opens it
+format-single = One Markdown file
+format-about-single = With contents and inline images
+format-jsonl = JSON Lines
+format-about-jsonl = Exact; one note on each line
+export-where = Export to
+export-choose-masked = Mask secrets
+export-choose-secrets = Include secrets
+export-choose-replace = Replace it
+sync-where = Sync with your private git repository
+sync-placeholder = Its URL or path
+sync-progress = Sync: { $step } { $percent }%
+sync-brief = Synced: { $received } received, { $sent } sent.
+sync-no-report = No sync has run since the app started. Choose Sync now in the palette.
+sync-notice-copies =
+    { $count ->
+        [one] 1 conflict copy
+       *[other] { $count } conflict copies
+    } from a sync program
+sync-copy-merged = The copy is merged; nothing is left to choose.
+sync-choose-remote = Change the remote
+sync-choose-allow = Send with its secrets: { $title }
+sync-choose-allow-all = Send all notes with their secrets
+sync-choose-hold = Hold notes with secrets back
+sync-choose-off = Turn sync off
+sync-choose-remove = Remove them everywhere
+sync-choose-yes = Send them at the next sync
+sync-ask-secrets = Secrets would go to the remote unencrypted, and stay in its history for good.

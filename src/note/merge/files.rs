@@ -111,6 +111,16 @@ fn merge_headers(base: Option<&Document>, mine: &Document, theirs: &Document) ->
 }
 
 impl Conflict {
+    /// [`Conflict::resolve`], which leaves nothing in the body of a key that goes to the header.
+    pub fn settle(&self, text: Raw<&str>, keep: Keep) -> Raw {
+        let [before, after] =
+            [&text.expose()[..self.range.start], &text.expose()[self.range.end..]];
+        match self.chosen_key(text, keep) {
+            Some(_) => [before, after].concat().into(),
+            None => self.resolve(text, keep),
+        }
+    }
+
     /// If this conflict is about a header key and one side is kept: a header with just that key.
     pub fn chosen_key(&self, text: Raw<&str>, keep: Keep) -> Option<Document> {
         let side =
@@ -139,11 +149,7 @@ impl Document {
         let mut count = 0;
         while let Some(conflict) = first_conflict(self.body()) {
             let chosen = conflict.chosen_key(self.body(), keep);
-            let body = match &chosen {
-                Some(_) => conflict.remove(self.body()),
-                None => conflict.resolve(self.body(), keep),
-            };
-            self.set_body(body.borrowed());
+            self.set_body(conflict.settle(self.body(), keep).borrowed());
             chosen.iter().try_for_each(|chosen| self.take_keys(chosen))?;
             count += 1;
         }

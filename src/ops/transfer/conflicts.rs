@@ -31,8 +31,8 @@ fn original_of(name: &str) -> Option<&str> {
         let pattern = r"\.sync-conflict-[0-9]{8}-[0-9]{6}| ?(?:\(|（)[^(]*(?:[Cc]onflicted [Cc]opy|冲突副本|衝突的?複本)";
         Regex::new(pattern).expect("valid pattern")
     });
-    // Ids are the only names in most stores, and have neither.
-    let found = name.contains(['.', '(', '（']).then(|| COPY.find(name))??;
+    // The app asks for every note, and an id is shorter than a copy's mark and date alone.
+    let found = (name.len() > 16).then(|| COPY.find(name))??;
     Some(&name[..found.start()]).filter(|original| !original.is_empty())
 }
 

@@ -17,6 +17,7 @@ use crate::{error, history, outbound, t};
 /// Above this the plugin warns too: editors choke on such a file.
 const LARGE_FILE: u64 = 20 << 20;
 
+#[derive(Clone)]
 pub struct Export {
     /// File names, in order. `None` is the whole store.
     pub notes: Option<Vec<String>>,

@@ -135,6 +135,21 @@ impl ExportReport {
 }
 
 impl SyncReport {
+    /// Whether there is more to tell than how many notes went each way.
+    pub fn needs_a_look(&self) -> bool {
+        let rows = [&self.conflicts, &self.agents, &self.held_back, &self.removed, &self.skipped];
+        self.push_error.is_some() || rows.iter().any(|rows| !rows.is_empty())
+    }
+
+    /// In one short line.
+    pub fn in_brief(&self) -> Masked {
+        let received = self.received.len() + self.removed.len();
+        match self.push_error {
+            Some(_) => t!("sync-not-sent", received = received),
+            None => t!("sync-brief", received = received, sent = self.sent.len()),
+        }
+    }
+
     /// Takes out the notes that were edited while the sync ran, and wait for the next one.
     pub(super) fn postpone(&mut self, names: &foldhash::HashSet<String>) {
         let waits = |row: &mut Row| row.id.as_ref().is_some_and(|id| names.contains(&**id));
@@ -169,13 +184,16 @@ impl SyncReport {
 }
 
 impl UndoReport {
-    pub fn summary(&self) -> Summary {
-        let outcome = t!(
+    pub fn outcome(&self) -> Masked {
+        t!(
             "transfer-undone",
             removed = self.removed,
             restored = self.restored,
             kept = self.kept.len()
-        );
-        Summary::of(vec![outcome], [("transfer-kept", &self.kept, true)])
+        )
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary::of(vec![self.outcome()], [("transfer-kept", &self.kept, true)])
     }
 }

@@ -3,6 +3,9 @@
 use super::Action;
 
 actions! {
-    commands: ;
+    commands:
+    Import "import", UndoImport "undo-import", Export "export", Sync "sync",
+    SyncSettings "sync-settings", SyncReport "sync-report", UndoSync "undo-sync",
+    Conflicts "conflicts";
     motions: ;
 }

@@ -64,16 +64,22 @@ impl Overlay for Conflict {
             Input::Action(Action::Confirm) => {
                 let Some(open) = &mut app.open else { return Flow::Close };
                 let buffer = &mut open.editor.buffer;
-                if let Some(resolved) = first_conflict(buffer.text())
-                    .map(|conflict| conflict.resolve(buffer.text(), CHOICES[self.choice].0))
-                {
-                    buffer.become_text(resolved.borrowed());
+                let (keep, mut key) = (CHOICES[self.choice].0, None);
+                if let Some(conflict) = first_conflict(buffer.text()) {
+                    key = conflict.chosen_key(buffer.text(), keep);
+                    buffer.become_text(conflict.settle(buffer.text(), keep).borrowed());
                 }
                 open.conflict = first_conflict(open.editor.buffer.text()).is_some();
-                if !open.conflict {
-                    return Flow::Close;
+                if let Some(key) = key {
+                    let name = open.name().to_owned();
+                    let chosen = app.notes.choose_key(&name, &key);
+                    app.report(chosen);
+                    app.changed(&name);
                 }
-                *self = Self::new(open);
+                match app.open.as_ref().filter(|open| open.conflict) {
+                    Some(open) => *self = Self::new(open),
+                    None => return Flow::Close,
+                }
             }
             _ => return Flow::Ignored,
         }
