@@ -67,7 +67,13 @@ impl Store {
         };
         let displaced = notes.iter().zip(&staged).map(place).collect::<Result<_>>()?;
         atomic::sync_parent(&self.path(""));
-        let _ = fs::remove_dir_all(&dir);
+        // Freeing a displaced file's blocks waits for the disk, and on several threads the waits overlap.
+        std::thread::scope(|scope| {
+            for part in staged.chunks(staged.len() / 8 + 64) {
+                scope.spawn(|| part.iter().for_each(|path| _ = fs::remove_file(path)));
+            }
+        });
+        let _ = fs::remove_dir(&dir);
         Ok(displaced)
     }
 

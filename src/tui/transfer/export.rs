@@ -104,7 +104,7 @@ impl App {
     fn export(&mut self, scope: Scope, export: Export) -> Result<()> {
         let again = (scope.clone(), Export { replace: true, ..export.clone() });
         self.transferring(
-            |notes, watcher| match notes
+            move |notes, watcher| match notes
                 .export(&Export { notes: scope.names(notes)?, ..export }, watcher)
             {
                 Err(taken) if taken.kind == Kind::ExportExists => Ok(None),
