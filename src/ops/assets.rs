@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::media::picture::Picture;
 use crate::media::shrink::shrink;
 use crate::secret::{Masked, Raw, scrub};
-use crate::store::assets::{Asset, address_of, name_in};
+use crate::store::assets::{Asset, address_of, is_encoded, name_in};
 use crate::{error, outbound, t, text};
 
 /// An image this new may be linked from text that has been neither saved nor drafted yet.
@@ -49,6 +49,12 @@ impl AssetRow {
 /// Whether an address has the form of an attached image's.
 pub fn is_asset_address(address: &str) -> bool {
     name_in(address).is_some()
+}
+
+/// An image, or a diagram or deck with the stamp that we give it. Any other file is never pruned.
+fn is_ours(name: &str) -> bool {
+    let stamped = chrono::NaiveDateTime::parse_and_remainder(name, "%Y%m%d-%H%M%S-").is_ok();
+    is_encoded(name) || stamped && super::visual::is_artifact(&address_of(name))
 }
 
 impl Notebook {
@@ -104,7 +110,8 @@ impl Notebook {
     }
 
     fn survey_assets(&self) -> Result<Vec<(String, AssetRow)>> {
-        let assets = self.store.assets()?;
+        let mut assets = self.store.asset_files()?;
+        assets.retain(|asset| is_ours(&asset.name));
         let spare_drafts = self.places.data.join(&self.key).join("drafts");
         let used = self.store.assets_in_use(&assets, &spare_drafts)?;
         let row = |asset: &Asset| AssetRow {

@@ -119,11 +119,6 @@ impl Store {
         BASE64_STANDARD.decode(text).map_err(|cause| Error::damaged(&path, cause))
     }
 
-    /// Every image, by name and so oldest first.
-    pub fn assets(&self) -> Result<Vec<Asset>> {
-        Ok(self.asset_files()?.into_iter().filter(|asset| is_encoded(&asset.name)).collect())
-    }
-
     /// Every file in `assets/`, by name.
     pub fn asset_files(&self) -> Result<Vec<Asset>> {
         let asset = |entry: fs::DirEntry| {

@@ -146,6 +146,8 @@ impl<'a> Linker<'a> {
                     let id = self.pages[at].converted.note.name();
                     return Some(match self.titled.get(&name.to_lowercase()) {
                         Some(Some(holder)) if *holder == id => format!("[[{inner}]]"),
+                        // In our export, such a file name stands for what was an id.
+                        _ if page.own => wiki(id, heading, alias(inner, name), pipe),
                         _ => wiki(id, heading, Some(alias(inner, name).unwrap_or(name)), pipe),
                     });
                 }
