@@ -89,6 +89,7 @@ pub fn keep(
     // What is quoted is someone else's text, and its `#words` are not the user's tags.
     capture.tags.retain(|_| !quote);
     let captured = notes.capture(&capture, &Origin::here()?, quote, !new)?;
+    notes.do_chore_later(notes.capture_chore(&captured.note, captured.joined));
     if captured.joined {
         out.say(&t!("captured-joined", title = captured.note.masked_title()));
     } else if capture.convention {

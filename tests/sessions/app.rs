@@ -117,6 +117,11 @@ fn the_view_grows_masked_and_leaves_a_reader_where_they_are() {
     app.wait_for("strong ****** ␛[31m").wait_for("bash command: env");
     assert!(!app.text().contains("A=1") && !app.text().contains("**strong"));
     app.send("o").wait_for("A=1 ******").wait_for("live");
+    app.send("\x1b[<64;9;9M".repeat(10)).wait_gone("A=1");
+    log.agent("unseen").event("session/title", json!({"title": "Longer"}));
+    app.wait_for("○ Longer");
+    assert!(!app.text().contains("unseen"));
+    app.send("h").wait_for("unseen");
     app.send("/").send("very first").send(keys::ENTER).wait_for("the very first").send(keys::ESC);
     log.agent("newest");
     app.send("v").send("G").wait_for("newest").send(keys::ENTER).wait_for("from one message");

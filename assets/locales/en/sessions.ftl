@@ -87,6 +87,7 @@ send-clipboard = Clipboard
 send-pane = tmux { $place } · { $program }
 sent-to-clipboard = Copied, with secrets masked. Paste it into the composer.
 sent-to-pane = Pasted into { $pane }. Enter was not pressed.
+sent-as-one-line = Pasted into { $pane } as one line, so that no line break acts as Enter.
 error-not-a-quote = { $note } does not link to a place in a session. Quotes that are made from a transcript do.
 error-passage-gone = The quoted passage is no longer in the session's log. The note still holds it, with its context.
 error-tmux = tmux failed: { $cause }. `tmux list-panes -a` shows its panes, and `tmux list-buffers` what was copied.

@@ -97,6 +97,7 @@ send-clipboard = 剪贴板
 send-pane = tmux { $place } · { $program }
 sent-to-clipboard = 已复制，机密已打码。粘贴到输入框即可。
 sent-to-pane = 已粘贴到 { $pane }，没有按回车。
+sent-as-one-line = 已合成一行粘贴到 { $pane }，以免换行被当作回车。
 error-not-a-quote = { $note } 没有指向会话中的位置。从对话记录中引用的笔记才有出处。
 error-passage-gone = 会话日志里已经找不到被引用的那段话。笔记里仍保留着它和上下文。
 error-tmux = tmux 出错：{ $cause }。`tmux list-panes -a` 可列出窗格，`tmux list-buffers` 可查看复制过的内容。

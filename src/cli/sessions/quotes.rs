@@ -85,6 +85,7 @@ pub fn capture_quote(
         (Excerpt::Given(capture.text, found), Raw::from(remark.unwrap_or_default()));
     let reach = scope.unwrap_or(Reach::Session);
     let note = notes.quote(excerpt, remark.borrowed(), reach, session.as_ref(), &origin)?.note;
+    notes.do_chore_later(notes.remark_chore(&note, remark.borrowed()));
     let sensitive = note.flag(Key::Sensitive).then(|| t!("marked-sensitive"));
     told.iter().chain(&sensitive).for_each(|message| out.say(message));
     written(notes, &note, out)
@@ -98,8 +99,7 @@ pub fn send(notes: &Notebook, sending: Sending, out: &Out) -> Result<()> {
     let note = notes.resolve_live(&wanted)?;
     let text = composer_text(&note);
     if let Some(pane) = &sending.pane {
-        notes.paste_into(pane, &text)?;
-        out.say(&t!("sent-to-pane", pane = pane));
+        out.say(&notes.paste_into(pane, pane, &text)?);
     } else if !sending.print {
         notes.copy_and_leave(&text, &["send", "--hold"])?;
         out.say(&t!("sent-to-clipboard"));

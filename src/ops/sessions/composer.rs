@@ -10,7 +10,7 @@ use crate::error::{At, Result};
 use crate::note::Document;
 use crate::ops::{Notebook, read_text};
 use crate::secret::{Masked, Raw, scrub};
-use crate::{error, outbound, text};
+use crate::{error, outbound, t, text};
 
 outbound! {
     pub struct Pane {
@@ -86,18 +86,23 @@ impl Notebook {
 
     /// Pastes text into a pane. A line end is Enter to a program that has not asked for bracketed
     /// pastes, so unless tmux says that this one has, the text goes as one line.
-    pub fn paste_into(&self, pane: &str, text: &Masked) -> Result<()> {
+    /// Returns what to tell the user, who knows the pane by `name`.
+    pub fn paste_into(&self, pane: &str, name: &str, text: &Masked) -> Result<Masked> {
         self.require_user()?;
         if pane.trim().is_empty() {
             return Err(error!(Tmux, cause = "--pane \"\""));
         }
         let flag = tmux(&["display-message", "-p", "-t", pane, "#{bracket_paste_flag}"], "")?;
-        let text =
-            if flag.trim_ascii() == b"1" { text::harmless(text) } else { text::one_line(text) };
+        let flat = flag.trim_ascii() != b"1";
+        let told = t!(
+            if flat && text.contains('\n') { "sent-as-one-line" } else { "sent-to-pane" },
+            pane = name
+        );
+        let text = if flat { text::one_line(text) } else { text::harmless(text) };
         let buffer = format!("dsh-notes-{}", std::process::id());
         tmux(&["load-buffer", "-b", &buffer, "-"], &text)?;
         let pasted = tmux(&["paste-buffer", "-p", "-d", "-b", &buffer, "-t", pane], "");
-        pasted.map(drop).inspect_err(|_| _ = tmux(&["delete-buffer", "-b", &buffer], ""))
+        pasted.map(|_| told).inspect_err(|_| _ = tmux(&["delete-buffer", "-b", &buffer], ""))
     }
 
     /// Puts text on the clipboard for a command that ends next. On X11 and Wayland a copied text

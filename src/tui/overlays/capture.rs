@@ -77,6 +77,7 @@ impl Capture {
         let note = captured.note;
         app.undo.push(captured.undo);
         app.changed(note.name());
+        app.assist_capture(&note, captured.joined);
         if matches!(app.focus, Focus::List) && app.overlays.is_empty() {
             app.go_to(note.name());
         }

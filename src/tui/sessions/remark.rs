@@ -41,6 +41,7 @@ impl Remark {
         self.field = Field::default();
         app.undo.extend(saved.undo);
         app.changed(saved.note.name());
+        app.assist_remark(&saved.note, remark.borrowed());
         app.say(t!("quote-saved", title = saved.note.masked_title()));
         Flow::Close
     }

@@ -45,12 +45,8 @@ impl App {
             };
             let (notes, text) = (app.notes.clone(), text.clone());
             app.jobs.then(
-                move || notes.paste_into(&id, &text),
-                move |app, pasted| {
-                    if app.report(pasted).is_some() {
-                        app.say(t!("sent-to-pane", pane = pane.place));
-                    }
-                },
+                move || notes.paste_into(&id, &pane.place, &text),
+                |app, pasted| app.report(pasted).into_iter().for_each(|told| app.say(told)),
             );
         };
         let picker = Picker::new(Action::SendToComposer.label(), items, chosen);
