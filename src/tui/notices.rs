@@ -167,8 +167,9 @@ impl App {
                 Some(&plan.id),
             );
         }
-        for text in self.work_notices() {
-            add(text, false, (Offer::Perform(Action::Tasks), "offer-tasks"), Some(""));
+        let tasks = || (Offer::Perform(Action::Tasks), "offer-tasks");
+        for text in self.reminders() {
+            add(text, false, tasks(), Some(""));
         }
         if let Some(relink) = &self.notices.relink {
             add(
@@ -214,6 +215,12 @@ impl App {
                 false => (Offer::Details, "offer-details"),
             };
             add(text, false, offer, Some(""));
+        }
+        for text in self.work_notices() {
+            add(text, false, tasks(), Some(""));
+        }
+        for (text, action, label) in self.transfer_notices() {
+            add(text, false, (Offer::Perform(action), label), Some(""));
         }
         if let Some(dsh) = &self.notices.health.dsh {
             if dsh.plugin_active {

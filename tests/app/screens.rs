@@ -139,6 +139,8 @@ fn themes_switch_live_and_no_color_uses_none() {
 #[test]
 fn a_narrow_screen_shows_one_pane_and_full_width_does_on_a_wide_one() {
     let sandbox = Sandbox::with_sample();
+    // Or a notice would name it in both layouts.
+    sandbox.ok(&["schedule", "pause", "Weekly dependency check"]);
     let mut app = sandbox.tui(&[], 120, 40);
     app.wait_for("Every stored time")
         .resize(60, 30)

@@ -103,13 +103,22 @@ impl App {
         None
     }
 
-    /// What the task view has that the user should know of.
+    pub fn reminders(&self) -> Vec<Masked> {
+        let due = self
+            .dispatch
+            .board
+            .iter()
+            .flat_map(|board| &board.schedules)
+            .filter(|row| row.reminding);
+        due.map(|row| t!("schedule-reminder", title = row.title)).collect()
+    }
+
+    /// What else the task view has that the user should know of.
     pub fn work_notices(&self) -> Vec<Masked> {
         let Some(board) = &self.dispatch.board else { return Vec::new() };
         let mut notices = Vec::new();
         for row in &board.schedules {
             notices.extend(match (&*row.state, &row.error) {
-                _ if row.reminding => Some(t!("schedule-reminder", title = row.title)),
                 ("asking", _) => Some(t!("notice-schedule-asks", title = row.title)),
                 ("due" | "invalid", Some(cause)) => {
                     Some(t!("schedule-obstacle", title = row.title, cause = cause))
