@@ -77,21 +77,28 @@ fn browse(lab: &Lab, store: &Store) {
         let before = app.text();
         app.press(key).until(|screen| screen != before)
     };
+    // Only a card has a heavy border, and only the selected one.
+    let close_board = |app: &mut Terminal| {
+        if app.text().contains('┏') {
+            app.press("b").until(|screen| !screen.contains('┏'));
+            app.settle();
+        }
+    };
+    row("Board of all notes: opening", 0.25, &mut |app| {
+        close_board(app);
+        app.press("b").until_shown("┏")
+    });
+    let mut keys = ["j", "k"].into_iter().cycle();
+    row("Board: to the next card", 0.05, &mut |app| change(app, keys.next().unwrap()));
     let mut keys = ["G", "g"].into_iter().cycle();
-    row("Tree: to the other end", 0.05, &mut |app| change(app, keys.next().unwrap()));
+    row("Tree: to the other end", 0.05, &mut |app| {
+        close_board(app);
+        change(app, keys.next().unwrap())
+    });
     row("Tree: unfolding every folder and the tags", 0.1, &mut |app| {
         if app.text().contains('▾') {
             change(app, "z");
         }
         change(app.settle(), "z")
     });
-    // Only a card has a heavy border, and only the selected one.
-    row("Board of all notes: opening", 0.25, &mut |app| {
-        if app.text().contains('┏') {
-            app.press("b").until(|screen| !screen.contains('┏'));
-        }
-        app.settle().press("b").until_shown("┏")
-    });
-    let mut keys = ["j", "k"].into_iter().cycle();
-    row("Board: to the next card", 0.05, &mut |app| change(app, keys.next().unwrap()));
 }

@@ -31,6 +31,8 @@ fn nothing_of_a_purged_note_is_left_and_the_rest_of_a_batch_can_still_be_undone(
     app.exit_code();
     sandbox.write(&format!("{id}.md.bak"), sandbox.note(&id));
     sandbox.write(&format!(".dsh-notes/backups/1/{id}.md"), sandbox.note(&id));
+    sandbox.write(".dsh-notes/dispatches/d-1.json", format!(r#"{{"note":"{id}","at":1}}"#));
+    sandbox.write(".dsh-notes/dispatches/d-1.reply", format!("Done with {WORD}."));
     sandbox.ok(&["rm", &id]);
     sandbox.ok(&["index", "update"]);
     let traces = format!("{:?}", holding(&sandbox, WORD));

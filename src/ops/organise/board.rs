@@ -7,6 +7,7 @@ use crate::i18n::label;
 use crate::note::derive::missing_fence;
 use crate::note::{COLORS, Document};
 use crate::ops::{Catalog, Entry, Flag, Notebook, Request};
+use crate::query::Sort;
 use crate::secret::{Masked, scrub};
 use crate::store::{atomic, parallel};
 use crate::{error, t, text};
@@ -60,7 +61,10 @@ impl Notebook {
         request: Request<'_>,
         keeps: impl Fn(&Entry) -> bool,
     ) -> Result<Vec<Entry>> {
-        let hits = self.search(catalog, Request { limit: 0, ..request })?.hits;
+        // Without words these two orders are one, and the second is much the quicker to make.
+        let by_date = request.sort == Sort::Relevance && request.query.terms().is_empty();
+        let sort = if by_date { Sort::Updated } else { request.sort };
+        let hits = self.search(catalog, Request { limit: 0, sort, ..request })?.hits;
         let cards = hits.into_iter().map(|hit| hit.entry).filter(|entry| keeps(entry));
         let (mut pinned, others): (Vec<_>, Vec<_>) =
             cards.partition(|entry| entry.is(Flag::Pinned));

@@ -10,7 +10,7 @@ use crate::history::{self, audit, ours};
 use crate::note::{Key, mounts};
 use crate::ops::{Catalog, Entry, Flag, Notebook, Progress, now};
 use crate::secret::{Masked, scrub};
-use crate::store::{Lock, parallel};
+use crate::store::{Lock, json, parallel};
 use crate::{error, outbound, t};
 
 /// How many notes go between reports of progress.
@@ -62,6 +62,7 @@ impl Notebook {
         self.unmount(&lock, &gone)?;
         let plans = history::scrub::forget_in_plans(&self.store, &lock, &gone)?;
         self.forget_in_jobs(&gone);
+        self.forget_dispatches(&gone)?;
         audit::forget_titles(&self.store, &gone)?;
         self.drafts.forget_everywhere(&gone)?;
         if self.store.telemetry().is_ok_and(|mut counts| counts.forget(&gone).is_some()) {
@@ -120,6 +121,17 @@ impl Notebook {
             mounts::set_mount(&mut after, mount.id, None)?;
         }
         self.maintain(lock, Some(&index), after).map(drop)
+    }
+
+    /// Removes the claims of these notes' dispatches, and the replies that are kept beside them.
+    fn forget_dispatches(&self, gone: &HashSet<&str>) -> Result<()> {
+        let files = fs::read_dir(self.store.state("dispatches")).into_iter().flatten().flatten();
+        let is_theirs = |path: &PathBuf| {
+            let claim = json::read::<serde_json::Value>(&path.with_extension("json"));
+            claim.is_ok_and(|claim| claim["note"].as_str().is_some_and(|name| gone.contains(name)))
+        };
+        let theirs: Vec<PathBuf> = files.map(|file| file.path()).filter(is_theirs).collect();
+        theirs.iter().try_for_each(|path| fs::remove_file(path).at_optional(path).map(drop))
     }
 
     /// The plugin's backups of the whole store that hold one of these. They are not ours to change.

@@ -24,7 +24,6 @@ impl App {
     }
 
     /// The ticked notes, else those of the selected folder or tag, else the open note.
-    #[allow(dead_code, reason = "offered to the other areas")]
     pub fn targets(&self) -> Vec<String> {
         match (self.ticked(), self.selected_group()) {
             (ticked, _) if !ticked.is_empty() => ticked,

@@ -189,7 +189,6 @@ impl App {
     }
 
     /// Takes back a plan, or a step of [`App::on_undo`].
-    #[allow(dead_code, reason = "offered to the other areas")]
     pub fn undo_in_background(&mut self, plan: Masked) {
         let (own, live) = (self.organise.work.undos.remove(&*plan), self.live.clone());
         let undo = move |notes: &Notebook, _: &(dyn Fn(Progress) + Sync)| {
