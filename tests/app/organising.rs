@@ -40,9 +40,16 @@ fn the_tree_shows_groups_counts_and_marks_and_hides_the_rest_until_asked() {
         .wait_for("运维");
 }
 
+/// The sample's schedule is overdue, and has a notice of its own.
+fn sample_without_schedule() -> Sandbox {
+    let sandbox = Sandbox::with_sample();
+    std::fs::remove_file(sandbox.store.join("n-mw1pj9c0schd.md")).unwrap();
+    sandbox
+}
+
 #[test]
 fn a_bad_file_and_a_damaged_list_of_folders_hide_nothing() {
-    let sandbox = Sandbox::with_sample();
+    let sandbox = sample_without_schedule();
     sandbox.write("gbk.md", b"\xd6\xd0\xce\xc4");
     sandbox.write("folders.json", "[{");
     let mut app = sandbox.tui(&[], 120, 40);
@@ -170,7 +177,7 @@ fn trashing_and_pinning_just_happen_and_undo_takes_them_back() {
 
 #[test]
 fn the_app_connects_to_dsh_and_shows_when_the_bridge_fails() {
-    let sandbox = Sandbox::with_sample();
+    let sandbox = sample_without_schedule();
     let mut app = sandbox.tui(&[], 50, 30);
     app.wait_for("F5 connect").send("\x1b[15~").wait_for("DSH connected");
     let bridge = common::snapshot(&sandbox.home.join(".dsh"))
