@@ -6,6 +6,8 @@ kinds! {
     UnclearDate "unclear-date",
     FileTooLarge "file-too-large",
     NothingToImport "nothing-to-import",
+    HoldsNul "holds-nul",
+    NoNotesThere "no-notes-there",
     NoTransfer "no-transfer",
     NothingToExport "nothing-to-export",
     ExportExists "export-exists",

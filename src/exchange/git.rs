@@ -144,22 +144,6 @@ impl Repository {
         Ok(listing.split(|byte| *byte == 0).filter_map(file).collect())
     }
 
-    /// The paths that any commit up to this one has had.
-    pub fn paths_ever(&self, commit: &str) -> Result<foldhash::HashSet<String>> {
-        let args = [
-            "log",
-            "--format=",
-            "--name-only",
-            "--no-renames",
-            "--diff-filter=A",
-            "--root",
-            "-z",
-            commit,
-        ];
-        let listing = self.run(&args, &[])?;
-        Ok(String::from_utf8_lossy(&listing).split('\0').map(String::from).collect())
-    }
-
     /// The bytes of those of these blobs that the repository has.
     pub fn read(&self, ids: &[&str]) -> Result<foldhash::HashMap<String, Vec<u8>>> {
         let input: Vec<&[u8]> = ids.iter().flat_map(|id| [id.as_bytes(), b"\n"]).collect();

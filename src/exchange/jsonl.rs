@@ -12,6 +12,7 @@ use super::{Arrival, Attachment, Content, Incoming, Watcher, new_note, plugin, s
 use crate::error::{At, Result};
 use crate::index::Progress;
 use crate::note::folders::Folders;
+use crate::note::merge::keys::values;
 use crate::note::{Document, Key, MAX_NOTE_BYTES, time};
 use crate::secret::{Masked, Raw, scrub};
 use crate::store::assets::{is_file_name, stored_form};
@@ -83,11 +84,10 @@ impl Line {
         if let Some(tags) = self.tags.as_ref().filter(|tags| **tags != note.tags()) {
             note.set_tags(tags)?;
         }
-        if let Some(kind) = self.kind.as_ref().filter(|kind| **kind != note.kind()) {
-            note.set(Key::Kind, kind)?;
-        }
-        if let Some(status) = self.status.as_ref().filter(|status| **status != note.status()) {
-            note.set(Key::Status, status)?;
+        for (key, word) in [(Key::Kind, &self.kind), (Key::Status, &self.status)] {
+            if let Some(word) = word.as_ref().filter(|word| values(&note, key) != [&***word]) {
+                note.set(key, word.trim())?;
+            }
         }
         let folders = Folders::new(&self.folders);
         let own = folders.place_of(&note.get(Key::Folder)).map(|place| folders.path(place));

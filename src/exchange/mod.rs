@@ -129,6 +129,9 @@ pub fn stable_id(prefix: &str, parts: &[&str]) -> String {
 
 /// A note with a foreign title and body. As with any new note, a credential makes it sensitive.
 fn new_note(id: &str, title: &str, body: &str, [created, updated]: [i64; 2]) -> Result<Document> {
+    if title.contains('\0') || body.contains('\0') {
+        return Err(error!(HoldsNul));
+    }
     let mut note = Document::new(id, created);
     note.touch(updated);
     note.set_body(Raw::new(body));
@@ -171,13 +174,15 @@ fn open(path: &Path) -> Result<File> {
     File::open(path).at(path)
 }
 
-/// UTF-8, or UTF-16 with its byte-order mark.
+/// UTF-8, or UTF-16 with its byte-order mark. Lines that all end in CR alone get LF.
 fn text_of(path: &Path) -> Result<String> {
     if open(path)?.metadata().at(path)?.len() > MAX_NOTE_BYTES {
         return Err(error!(TooLarge, path = path.display()));
     }
     match encoding_rs::UTF_8.decode(&fs::read(path).at(path)?) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+        (text, _, false) if text.contains('\0') => Err(error!(NotText, path = path.display())),
+        (text, _, false) if !text.contains('\n') => Ok(text.replace('\r', "\n")),
+        (text, _, false) => Ok(text.into_owned()),
         _ => Err(error!(NotText, path = path.display())),
     }
 }

@@ -105,7 +105,10 @@ impl Store {
         file.take(MAX_NOTE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
         let text = simdutf8::basic::from_utf8(&bytes)
             .map_err(|_| error!(NotText, path = self.path(name).display()))?;
-        (!text.is_empty()).then(|| Document::parse(name, Raw::from(text))).transpose()
+        // With CR alone for line ends, the header would go unseen, and `sensitive` with it.
+        let old_mac = text.starts_with("---\r") && !text.contains('\n');
+        let text = if old_mac { text.replace('\r', "\n") } else { text.to_owned() };
+        (!text.is_empty()).then(|| Document::parse(name, text.into())).transpose()
     }
 
     /// The stem of every `*.md`, in inode order, which is the quickest to visit.

@@ -143,10 +143,8 @@ fn only_notes_folders_and_their_files_travel_and_agents_news_is_listed() {
             .iter()
             .all(|id| news.contains(&id.to_string()))
     );
-    // The schedule names the machine that it fires on.
-    assert!(
-        b.shown("n-mw1pj9c0schd")["schedule"]["machine"].as_str().is_some_and(|it| !it.is_empty())
-    );
+    let elsewhere = [&a, &b].map(|it| it.ok(&["schedule", "list"]).contains("fires elsewhere"));
+    assert_eq!(elsewhere, [false, true]);
     sync(&b);
     assert_eq!(b.note("n-mw1pj9c0schd"), a.note("n-mw1pj9c0schd"));
 }

@@ -121,3 +121,20 @@ fn one_file_brings_its_images_however_it_was_saved() {
         json!(["记事", ["甲", "乙"], true])
     );
 }
+
+#[test]
+fn a_header_is_read_although_its_lines_end_in_cr() {
+    let sandbox = Sandbox::new();
+    let text = "---\rtitle: Old\rsensitive: true\r---\rpwd: FAKE-value\r";
+    put(&sandbox.project, "mac.md", text.replace("Old", "Imported"));
+    sandbox.write("hand.md", text);
+    sandbox.import(&["mac.md"]);
+    for title in ["Old", "Imported"] {
+        assert!(sandbox.field(title, "body").starts_with("pwd: ******"));
+    }
+    assert!(
+        sandbox
+            .fails(&["import", &put(&sandbox.home.join("none"), "a.txt", "")])
+            .contains("No note")
+    );
+}

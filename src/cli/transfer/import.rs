@@ -8,6 +8,7 @@ use super::{Out, show, watched};
 use crate::error::Result;
 use crate::ops::transfer::{Cause, ImportOptions, Source, SourceKind};
 use crate::ops::{Notebook, Origin};
+use crate::secret::Masked;
 use crate::{error, t};
 
 #[derive(clap::Args)]
@@ -62,8 +63,13 @@ pub fn run(import: Import, notes: &Notebook, out: &Out) -> Result<()> {
     let options = ImportOptions { overwrite, no_inject, into };
     let preview = watched(|watcher| notes.preview_import(&source, &options, watcher))?;
     let (summary, skipped) = (preview.report.summary(), preview.report.skipped.len());
+    let report = &preview.report;
+    if report.new.is_empty() && report.same.is_empty() && report.different.is_empty() {
+        out.say(&Masked::join(&super::lines(&summary), "\n"));
+        return Err(error!(NoNotesThere, path = report.source));
+    }
     if !out.json {
-        show(&preview.report, &summary, out)?;
+        show(report, &summary, out)?;
     }
     if !overwrite && !preview.report.different.is_empty() {
         out.say(&t!("import-hint-overwrite"));

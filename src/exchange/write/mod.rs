@@ -110,6 +110,7 @@ impl Bundle<'_> {
         if matches!(format, Format::Plugin | Format::Folder) {
             // A shell may be in the empty directory, so that one is filled and not replaced.
             let there = path.is_dir();
+            temp.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
             let temp = temp.tempdir_in(if there { path } else { parent }).at(path)?;
             let mut tree = Tree { root: temp.path(), written: Vec::new() };
             for name in self.notes.iter().flat_map(|note| names.in_text(note.text())) {

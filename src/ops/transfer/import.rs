@@ -253,6 +253,7 @@ impl Notebook {
         let row = Row::note(candidate.note());
         let paused = [Key::Schedule, Key::Dispatches]
             .map(|key| candidate.note().get(key) != candidate.arrival.note.get(key));
+        let flagged = candidate.arrival.undated && candidate.note().flag(Key::Sensitive);
         let note = candidate.tamed.unwrap_or(candidate.arrival.note);
         let change = match verdict {
             Ok(Verdict::New) => {
@@ -296,6 +297,7 @@ impl Notebook {
         report.agents.extend(self.effect_on_agents(before, Some(after)));
         let remarks = [
             (paused.contains(&true), "import-paused"),
+            (flagged, "import-sensitive"),
             (before.is_none() && after.text().placeholders() > 0, "import-masked"),
         ];
         let remarks = remarks.into_iter().filter(|(applies, _)| *applies);

@@ -26,7 +26,6 @@ pub(super) struct Round<'a> {
     pub notes: &'a Notebook,
     pub git: &'a Repository,
     pub state: &'a State,
-    head: Option<&'a str>,
     pub theirs: BTreeMap<String, Blob>,
     pub report: &'a mut SyncReport,
     pub work: Work,
@@ -68,14 +67,14 @@ impl<'a> Round<'a> {
         notes: &'a Notebook,
         git: &'a Repository,
         state: &'a State,
-        head: Option<&'a str>,
+        head: Option<&str>,
         report: &'a mut SyncReport,
     ) -> Result<Self> {
         // An earlier round's push failed, so only what it received still holds.
         (report.sent, report.held_back, report.skipped) = Default::default();
         let theirs = head.map(|head| git.files(head)).transpose()?.unwrap_or_default();
         let (work, outgoing, agreed) = Default::default();
-        Ok(Self { notes, git, state, head, theirs, report, work, outgoing, agreed })
+        Ok(Self { notes, git, state, theirs, report, work, outgoing, agreed })
     }
 
     pub fn skip(&mut self, path: &str, reason: Masked) {
@@ -202,10 +201,8 @@ impl<'a> Round<'a> {
                 self.outgoing.insert(path, note.map(bytes));
             }
         }
-        let ever = self.head.filter(|_| !held.is_empty()).map(|head| self.git.paths_ever(head));
-        let ever = ever.transpose()?.unwrap_or_default();
         for (path, note, why) in &held {
-            let why = if ever.contains(path) {
+            let why = if self.theirs.contains_key(path) || self.state.was_pushed(path) {
                 t!("sync-held-but-pushed", why = why)
             } else {
                 why.clone()

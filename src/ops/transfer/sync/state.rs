@@ -28,6 +28,8 @@ pub(super) struct State {
     pub commit: Option<String>,
     /// For each path, the blob that both sides last had. A note that is held back keeps an old one.
     pub base: BTreeMap<String, String>,
+    /// Paths that the remote had once, and so has in its history.
+    pub former: BTreeSet<String>,
 }
 
 outbound! {
@@ -61,9 +63,13 @@ impl State {
 
     pub fn agree(&mut self, path: String, blob: Option<String>) {
         match blob {
-            Some(blob) => self.base.insert(path, blob),
-            None => self.base.remove(&path),
-        };
+            Some(blob) => _ = self.base.insert(path, blob),
+            None => self.former.extend(self.base.remove(&path).map(|_| path)),
+        }
+    }
+
+    pub fn was_pushed(&self, path: &str) -> bool {
+        self.base.contains_key(path) || self.former.contains(path)
     }
 
     /// One sync at a time. This is not the store's lock, which must not wait for a network.
@@ -118,7 +124,7 @@ impl Notebook {
                 false => address.to_owned(),
             };
             if state.remote != remote {
-                (state.secrets, state.allowed) = Default::default();
+                *state = State::default();
             }
             (state.remote, state.branch) = (remote, branch.to_owned());
             Ok(())
@@ -146,8 +152,7 @@ impl Notebook {
     /// For a purge: a word of warning if any of these notes has been pushed.
     pub fn stays_in_remote(&self, gone: &foldhash::HashSet<&str>) -> Option<Masked> {
         let state = State::read(&self.store).ok()?;
-        let count =
-            gone.iter().filter(|name| state.base.contains_key(&format!("{name}.md"))).count();
+        let count = gone.iter().filter(|name| state.was_pushed(&format!("{name}.md"))).count();
         (count > 0).then(|| {
             crate::t!("sync-stays-in-history", count = count, remote = shown(&state.remote))
         })
