@@ -48,7 +48,10 @@ pub fn with_lines(
     let (old, end) = (own_lines(body, |link| superseded(&link.address)), text::line_end(body));
     let beside =
         || own_lines(body, |link| Some(&*link.address) == under).first().map(|line| line.end);
-    let at = old.first().map(|line| line.start).or_else(beside);
+    // At the end of a note whose last fence is still open, a link would be code.
+    let is_open =
+        || own_lines(&format!("{body}\n\n[a](b)"), |link| link.range.start > body.len()).is_empty();
+    let at = old.first().map(|line| line.start).or_else(beside).or_else(|| is_open().then_some(0));
     let mut out = body[..at.unwrap_or(body.len())].to_owned();
     if !out.is_empty() && !out.ends_with('\n') {
         out += end;

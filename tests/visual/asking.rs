@@ -17,7 +17,10 @@ fn model(sandbox: &Sandbox, answers: &[&str]) -> Server {
     let server = Server::start(move |_| {
         let content = answers.lock().unwrap().pop().expect("an answer");
         let event = json!({"choices": [{"delta": {"content": content}, "finish_reason": "stop"}]});
-        reply("200 OK\r\ncontent-type: text/event-stream", format!("data: {event}\n\ndata: [DONE]\n\n"))
+        reply(
+            "200 OK\r\ncontent-type: text/event-stream",
+            format!("data: {event}\n\ndata: [DONE]\n\n"),
+        )
     });
     sandbox.configure(&format!("[model]\nendpoint = \"{}/v1\"\nname = \"mock\"\n", server.url));
     server
@@ -26,7 +29,8 @@ fn model(sandbox: &Sandbox, answers: &[&str]) -> Server {
 #[test]
 fn the_model_describes_the_masked_note_and_is_told_why_an_answer_is_refused() {
     let sandbox = with_note(&format!("一月 1.5, 二月 3\n{KEY}\npassword: hunter2\n"));
-    let good = format!("Here it is:\n```json\n{}\n```\nEnjoy {{it}}.", series("line", &["一月", "二月"]));
+    let good =
+        format!("Here it is:\n```json\n{}\n```\nEnjoy {{it}}.", series("line", &["一月", "二月"]));
     let server = model(&sandbox, &[&graph(&["a"]).to_string(), &good]);
     sandbox.apply(&["diagram", "new", ID, "--format", "vega-lite", "--instruction", "by month"]);
     let spec: Value = serde_json::from_str(&read(&sandbox.linked()[1])).unwrap();
@@ -48,12 +52,20 @@ fn two_bad_descriptions_make_no_plan() {
 #[test]
 fn the_model_gets_only_what_no_rule_mends_and_only_what_parses_is_proposed() {
     let secret = fence(&format!("graph TD\n  A[{KEY}] -->\n"));
-    let sandbox = with_note(&[fence("graph TD\n  X -> Y\n"), fence(HOPELESS), secret.clone()].concat());
+    let sandbox =
+        with_note(&[fence("graph TD\n  X -> Y\n"), fence(HOPELESS), secret.clone()].concat());
     let server = model(&sandbox, &["graph TD\n  A ==\n", &fence("graph TD\n  A --> B\n")]);
     sandbox.apply(&["diagram", "repair", ID]);
-    assert_eq!(sandbox.body(), [fence("graph TD\n  X --> Y\n"), fence("graph TD\n  A --> B\n"), secret].concat());
+    assert_eq!(
+        sandbox.body(),
+        [fence("graph TD\n  X --> Y\n"), fence("graph TD\n  A --> B\n"), secret].concat()
+    );
     let asked = server.requests();
-    assert!(asked.len() == 2 && asked[0].body.contains("Error at line 2") && asked[1].body.contains("A =="));
+    assert!(
+        asked.len() == 2
+            && asked[0].body.contains("Error at line 2")
+            && asked[1].body.contains("A ==")
+    );
 
     sandbox.set_body(&fence(HOPELESS));
     let _server = model(&sandbox, &["no", "graph TD\n  B -->\n"]);
@@ -62,14 +74,23 @@ fn the_model_gets_only_what_no_rule_mends_and_only_what_parses_is_proposed() {
 
 #[test]
 fn an_agent_starts_each_workflow_and_the_user_decides() {
-    let sandbox = with_note(&format!("[[Other]]\n\n{}", fence("graph TD\n  X -> Y\n"))).without_programs();
+    let sandbox =
+        with_note(&format!("[[Other]]\n\n{}", fence("graph TD\n  X -> Y\n"))).without_programs();
     sandbox.diagram("drawio", &graph(&["a"]));
     let call = |mut args: Value| {
         args["notes"] = json!([ID]);
-        sandbox.bridge("tool", json!({"name": "note_workflow", "args": args, "sessionId": "session-1"})).to_string()
+        sandbox
+            .bridge(
+                "tool",
+                json!({"name": "note_workflow", "args": args, "sessionId": "session-1"}),
+            )
+            .to_string()
     };
     for (args, added) in [
-        (json!({"workflow": "diagram", "to": "svg", "description": graph(&["b"]).to_string()}), "[SVG source]"),
+        (
+            json!({"workflow": "diagram", "to": "svg", "description": graph(&["b"]).to_string()}),
+            "[SVG source]",
+        ),
         (json!({"workflow": "link-map"}), ".map.mmd)"),
         (json!({"workflow": "repair-diagrams"}), "X --> Y"),
         (json!({"workflow": "slides"}), "[Slides (Slidev)]"),
@@ -81,7 +102,8 @@ fn an_agent_starts_each_workflow_and_the_user_decides() {
         sandbox.ok(&["plan", "approve", waiting()["id"].as_str().unwrap()]);
         assert!(sandbox.body().contains(added));
     }
-    for args in [json!({"workflow": "render-diagrams"}), json!({"workflow": "slides", "to": "pdf"})] {
+    for args in [json!({"workflow": "render-diagrams"}), json!({"workflow": "slides", "to": "pdf"})]
+    {
         assert!(call(args).contains("unavailable"));
     }
 }

@@ -249,6 +249,25 @@ fn secrets_are_covered_in_every_file() {
 }
 
 #[test]
+fn covering_a_sensitive_notes_files_again_leaves_them_well_formed() {
+    let sandbox = with_note("").without_programs();
+    sandbox.ok(&["set", ID, "--sensitive", "true"]);
+    let [_, source] = sandbox.diagram("drawio", &graph(&["password: hunter2"]));
+    std::fs::write(&source, read(&source).replacen("▒▒▒▒▒▒", "hunter3", 1)).unwrap();
+    sandbox.stand_in("drawio", "cp in.drawio $HOME");
+    sandbox.fails(&["diagram", "render", ID]);
+    let given = read(sandbox.home.join("in.drawio"));
+    assert!(words(&given).contains("password:▒") && !given.contains("hunter"), "{given}");
+}
+
+#[test]
+fn links_stay_out_of_a_fence_that_is_never_closed() {
+    let sandbox = with_note("```secret\nhunter2\n");
+    sandbox.diagram("svg", &graph(&["a"]));
+    assert!(sandbox.body().ends_with(".svg)\n```secret\nhunter2\n"), "{}", sandbox.body());
+}
+
+#[test]
 fn a_map_of_links_needs_no_model_and_replaces_the_last_one() {
     let sandbox = with_note("See [[n-two]], [[n-two]] and [[Gone]].\n");
     sandbox.write("n-two.md", "---\nid: n-two\ntitle: 第二\n---\n");

@@ -142,6 +142,20 @@ fn a_repair_waits_in_a_plan_and_keeps_quote_marks_and_line_ends() {
 }
 
 #[test]
+fn deep_and_huge_diagrams_get_an_answer() {
+    let nested = |depth: usize| {
+        format!(
+            "graph TD\n{}A\n{}",
+            String::from_iter((0..depth).map(|at| format!("subgraph s{at}\n"))),
+            "end\n".repeat(depth)
+        )
+    };
+    let sandbox = with_note(&[fence(&nested(2000)), fence(&nested(9000))].concat());
+    assert_eq!(sandbox.json(&["diagram", "show", ID])["diagrams"][1]["state"], "unsupported");
+    assert_eq!(sandbox.ok(&["diagram", "repair", ID]), "");
+}
+
+#[test]
 fn secrets_in_diagrams_stay_out_of_drawings_and_reasons() {
     let key = "sk-abcdefghijklmnopqrstuvwxyz012345";
     let sandbox = with_note(

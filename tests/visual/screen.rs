@@ -4,6 +4,7 @@ use crate::common::keys::{self, DOWN, ENTER, ESC, LEFT, RIGHT, TAB, UP};
 use crate::common::{BIN, Pty, Sandbox, eventually};
 use crate::world::{ID, TALK, circuit, fence, graph, with_note};
 
+const F5: &str = "\x1b[15~";
 const F12: &str = "\x1b[24~";
 
 fn rich(sandbox: &Sandbox) -> Pty {
@@ -58,7 +59,7 @@ fn a_fault_shows_under_its_line_and_one_key_brings_the_repair() {
     app.wait_for("✗ incomplete flowchart edge");
     let rows = app.rows();
     assert!(rows[rows.iter().position(|row| row.contains('✗')).unwrap() - 1].contains("B -> C"));
-    app.send(F12).wait_for("+   B --> C").send(RIGHT).send(ENTER);
+    app.send(F12).wait_for("F5 review").send(F5).wait_for("+   B --> C").send(RIGHT).send(ENTER);
     assert!(eventually(|| sandbox.body().contains("B --> C")), "{}", app.text());
     app.wait_for("│ D │").quit();
 }
@@ -88,6 +89,8 @@ fn the_palette_makes_a_diagram_from_a_description_and_says_what_is_unavailable()
     app.wait_for("What to draw")
         .send("d.json")
         .send(ENTER)
+        .wait_for("F5 review")
+        .send(F5)
         .wait_for("+ [draw.io source]")
         .send(RIGHT)
         .send(ENTER)

@@ -26,6 +26,7 @@ diagrams-sound =
         [one] The diagram parses.
        *[other] All { $count } diagrams parse.
     }
+repair-nothing = No broken Mermaid diagram was found.
 repaired-by-rule = Line { $line }: repaired by rule.
 repaired-by-model = Line { $line }: repaired by the model; check that it still says the same.
 repair-left = Line { $line } is still broken ({ $reason }). { $why }

@@ -25,6 +25,7 @@ diagrams-sound =
         [0] 没有可检查的 Mermaid 图。
        *[other] { $count } 张图的语法都正确。
     }
+repair-nothing = 没有发现出错的 Mermaid 图。
 repaired-by-rule = 第 { $line } 行：已按规则修复。
 repaired-by-model = 第 { $line } 行：由模型修复，请核对意思是否没变。
 repair-left = 第 { $line } 行仍有错误（{ $reason }）。{ $why }

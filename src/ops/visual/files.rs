@@ -6,7 +6,6 @@ use std::io::Read;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use percent_encoding::percent_decode_str;
 
 use crate::artifact::diagram::{Format, mermaid_in};
 use crate::error::{At, Error, Result};
@@ -14,21 +13,18 @@ use crate::external::slidev::Export;
 use crate::media::{vector, viewer};
 use crate::note::time;
 use crate::ops::{Notebook, is_asset_address, now, read_text};
-use crate::secret::{Mask, Masked, Raw};
+use crate::secret::{Mask, Masked, scrub};
+use crate::store::assets::{file_in, is_encoded};
 use crate::{error, text};
 
 const MOST_TEXT_BYTES: u64 = 8 << 20;
 
 /// The file that an address names, if it is of a kind that is made here.
 pub(super) fn name_in(address: &str) -> Option<String> {
-    let name = address.strip_prefix("./").unwrap_or(address).strip_prefix("assets/")?;
-    let name = percent_decode_str(name).decode_utf8().ok()?;
+    let name = file_in(address)?;
     let (_, end) = name.rsplit_once('.')?;
-    let known = Format::of_file(&name).is_some()
-        || end == "md"
-        || Export::named(end).is_some_and(|it| it != Export::Png);
-    (known && !name.starts_with('.') && !name.contains(['/', '\\', '\0']))
-        .then(|| name.into_owned())
+    let known = Format::of_file(&name).is_some() || end == "md" || Export::named(end).is_some();
+    (known && !is_encoded(&name)).then_some(name)
 }
 
 pub fn is_artifact(address: &str) -> bool {
@@ -85,7 +81,19 @@ impl Notebook {
         }
         let mut text = String::new();
         File::open(&path).and_then(|mut file| file.read_to_string(&mut text)).at(&path)?;
-        Ok(mask.text(Raw::new(text.trim_start_matches('\u{feff}'))))
+        let text = scrub(text.trim_start_matches('\u{feff}'));
+        if !mask.sensitive {
+            return Ok(text);
+        }
+        // A value such as a password would otherwise take the markup after it along.
+        const MARKUP: [char; 5] = ['<', '>', '"', '{', '}'];
+        Ok(text.map(|text| {
+            let piece = |piece: &str| {
+                let words = piece.strip_suffix(MARKUP).unwrap_or(piece);
+                format!("{}{}", mask.value(words).for_people(), &piece[words.len()..])
+            };
+            text.split_inclusive(MARKUP).map(piece).collect()
+        }))
     }
 
     fn svg(&self, address: &str) -> Option<Result<Masked>> {

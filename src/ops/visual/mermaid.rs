@@ -151,7 +151,7 @@ pub(super) fn repair(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         }
     }
     match (&changes[..], &left[..]) {
-        ([], []) => proposal.remark(t!("diagrams-sound", count = fences.len())),
+        ([], []) => proposal.remark(t!("repair-nothing")),
         ([], _) => {
             return Err(error!(
                 NotRepaired,

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 use super::each_note;
 use super::files::{digest, is_artifact, is_picture, new_stem};
 use crate::artifact::linking::{Linked, line, linked, with_lines, without_lines};
@@ -15,7 +13,7 @@ use crate::note::Document;
 use crate::ops::model::{Chosen, Proposal, Work};
 use crate::ops::{Catalog, Notebook, resolve_links};
 use crate::secret::Masked;
-use crate::store::assets::address_of;
+use crate::store::assets::{address_of, stored_form};
 use crate::store::{atomic, project};
 use crate::{error, t};
 
@@ -137,7 +135,7 @@ pub(super) fn make(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         if format == "png" {
             let name = format!("{stem}-{number}{end}");
             lines += &line(true, &t!("link-slide", number = number), &address_of(&name));
-            proposal.attach(&name, BASE64_STANDARD.encode(bytes).into())?;
+            proposal.attach(&name, stored_form(&name, bytes))?;
         } else {
             let (name, shown) = (
                 format!("{stem}{end}"),

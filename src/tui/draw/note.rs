@@ -9,6 +9,7 @@ use super::list::kind_mark;
 use super::{Canvas, take_rows};
 use crate::editor::{Buffer, Frame, wrap_text};
 use crate::i18n::label;
+use crate::note::tags::color_of;
 use crate::note::{Document, Key, Role};
 use crate::secret::{Masked, scrub};
 use crate::tui::action::Action;
@@ -126,7 +127,11 @@ fn chips(canvas: &mut Canvas<'_>, area: &mut Rect, app: &App, note: &Document) {
         label("role", role.name())
     );
     let scope_room = (room * 3 / 4).saturating_sub(text::width(&role_label));
-    let tags = (!tags.is_empty()).then(|| note.mask().value(&format!("#{}", tags.join(" #"))));
+    let color =
+        tags.iter().find_map(|tag| color_of(tag)).map(|it| format!("● {}", label("color", it)));
+    let plain = tags.iter().filter(|tag| color_of(tag).is_none()).map(|tag| format!("#{tag}"));
+    let tags: Vec<String> = color.into_iter().chain(plain).collect();
+    let tags = (!tags.is_empty()).then(|| note.mask().value(&tags.join(" ")));
     let sensitive = note.flag(Key::Sensitive).then(|| format!("⊘ {}", t!("mark-sensitive")));
     let chips = [
         (format!("{} {}", kind_mark(&kind, &status), label("kind", &kind)), Style::new()),

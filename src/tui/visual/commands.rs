@@ -25,22 +25,8 @@ fn to(format: String) -> Options {
 
 impl App {
     pub(super) fn work_on_note(&mut self, workflow: &'static str, options: Options) {
-        self.publish();
         if let Some(name) = self.open.as_ref().map(|open| open.name().to_owned()) {
-            let (notes, chosen) = (
-                self.notes.clone(),
-                crate::ops::model::Selection { notes: vec![name], folder: None },
-            );
-            let run = move || notes.run_job(&notes.start_job(workflow, &chosen, options)?, |_| {});
-            self.jobs.then(run, |app, job| {
-                let Some(step) = app.report(job).and_then(|mut job| job.steps.pop()) else {
-                    return;
-                };
-                match step.plan {
-                    Some(plan) => app.review(&plan),
-                    None => app.say(Masked::join(step.error.iter().chain(&step.remarks), " ")),
-                }
-            });
+            self.start_workflow(workflow, vec![name], options);
         }
     }
 

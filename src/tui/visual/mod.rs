@@ -26,7 +26,6 @@ pub struct State {
 }
 
 /// Runs the app as a presentation of one note.
-#[allow(dead_code, reason = "main is about to call it")]
 pub fn present(notes: Notebook, note: &str) -> Result<()> {
     let deck = notes.deck(&notes.resolve_live(note)?)?;
     super::session(notes.for_user(), Some(note), |app, terminal, events| {
