@@ -7,6 +7,7 @@ mod common;
 mod server;
 
 mod asking;
+mod editing;
 mod formats;
 mod mermaid;
 mod programs;

@@ -106,6 +106,7 @@ fn a_note_is_presented_on_the_whole_screen() {
     app.wait_for("1 / 12").wait_for("三月上线的内容");
     assert!(!app.text().contains("First"));
     app.send(" ").wait_for("2 / 12").wait_for("• 注意：先做缓存");
+    assert!(app.wait_for("引用").text().contains("and a link") && !app.text().contains("https"));
     app.send(RIGHT).wait_for("│ 用户请求 │").wait_for("more ↓");
     app.send(RIGHT).wait_for("│ Return │").wait_for("3 / 12");
     app.send(LEFT).wait_for("2 / 12").resize(3, 2).resize(50, 24);

@@ -8,9 +8,8 @@ use crate::error::Result;
 use crate::note::Document;
 use crate::ops::Notebook;
 use crate::ops::model::{Proposal, Work};
-use crate::secret::{Masked, Raw, scrub};
+use crate::secret::{Fence, Masked, Raw, scrub};
 use crate::workflow::covered;
-use crate::workflow::reply::unfenced;
 use crate::{error, outbound, t};
 
 const REPAIR: &str = include_str!("../../../assets/diagrams/repair.md");
@@ -104,9 +103,10 @@ fn ask(work: &Work<'_>, note: &Document, source: &str, fault: &Fault) -> Result<
     let mut asked = question(source, fault);
     for _ in 0..TRIES {
         let reply = work.ask(&Masked::literal(REPAIR), &asked)?;
-        let reply = format!("{}\n", unfenced(&reply).trim_matches(['\r', '\n']));
+        let fenced = reply.split("```").nth(1).and_then(|block| block.split_once('\n'));
+        let reply = format!("{}\n", fenced.map_or(&*reply, |(_, source)| source).trim_end());
         // A fence in it would end the one that it goes into.
-        let stays_inside = !reply.contains("```") && !reply.contains("~~~\n");
+        let stays_inside = reply.lines().all(|line| Fence::parse(line.trim_start()).is_none());
         match mermaid::parse(&reply) {
             Ok(()) => return Ok(stays_inside.then_some(reply)),
             Err(Drawing::Broken(fault)) => asked = question(&reply, &fault),

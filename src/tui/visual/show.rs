@@ -86,6 +86,9 @@ impl Overlay for Show {
         let mut area = area.inner(margin);
         self.page.resize(area.width.into(), MOST_ROWS);
         let mut frame = self.page.frame(&app.around);
+        // The link definitions after a slide's own text are only for the parser.
+        let own = self.deck.slides[self.at].text.trim_end().len();
+        frame.rows.retain(|row| row.offset_at(0) <= own);
         self.height = area.height.into();
         let beyond = frame.rows.len().saturating_sub(self.height);
         self.top = self.top.min(beyond);
