@@ -109,8 +109,10 @@ fn a_note_is_presented_on_the_whole_screen() {
     assert!(app.wait_for("引用").text().contains("and a link") && !app.text().contains("https"));
     app.send(RIGHT).wait_for("│ 用户请求 │").wait_for("more ↓");
     app.send(RIGHT).wait_for("│ Return │").wait_for("3 / 12");
-    app.send(LEFT).wait_for("2 / 12").resize(3, 2).resize(50, 24);
-    app.send("G").wait_for("12 / 12").wait_for("▒▒▒▒▒▒").send("q");
+    app.send(LEFT).wait_for("2 / 12");
+    app.send("G").wait_for("12 / 12").wait_for("▒▒▒▒▒▒");
+    let drawn = app.output_len();
+    app.resize(3, 2).wait_until("a tiny slide", |app| app.output_len() > drawn).send("q");
     assert_eq!(app.exit_code(), 0);
 
     let mut app = sandbox.tui(&[], 120, 40);
