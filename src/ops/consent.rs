@@ -72,9 +72,11 @@ impl Notebook {
     /// Asking again for the same thing gives the same plan.
     fn ask(&self, lock: &Lock, request: Request) -> Error {
         let waiting = self.waiting();
+        // The user's own jobs may leave any number waiting.
+        let asked = waiting.iter().filter(|plan| plan.request.session.is_some()).count();
         let id = match waiting.iter().find(|plan| plan.request.asks_the_same(&request)) {
             Some(plan) => Ok(plan.id.clone()),
-            None if waiting.len() >= MOST_WAITING => Err(error!(InboxFull, count = MOST_WAITING)),
+            None if asked >= MOST_WAITING => Err(error!(InboxFull, count = MOST_WAITING)),
             None => plans::create(&self.store, lock, request, now()).map(|plan| plan.id),
         };
         id.map_or_else(|failure| failure, |id| error!(Waiting, plan = id))
