@@ -181,7 +181,6 @@ impl App {
     }
 
     /// Makes this the next step that the undo key takes back. It says what it has done.
-    #[allow(dead_code, reason = "offered to the other areas")]
     pub fn on_undo(&mut self, undo: impl FnOnce(&Notebook) -> Result<Masked> + Send + 'static) {
         let name = format!("step {}", self.reach.batches.len());
         self.reach.batches.push((self.undo.len(), scrub(&name)));
