@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod kills;
 mod parsers;
 mod surroundings;
 mod writers;

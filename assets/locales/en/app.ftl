@@ -364,6 +364,7 @@ guide-marks = Marks
 guide-legend =
     ◆ convention  ◇ reference  ⊘ sensitive
     ✦ decision  ☐ todo  → link  ❝ quote  ≡ log
+    ➤ dispatched  ◷ scheduled  ● colour  ✓ ticked
 guide-global = Anywhere
 guide-tree = In the tree
 guide-capture = In quick capture

@@ -344,6 +344,7 @@ guide-marks = 标记
 guide-legend =
     ◆ 约定  ◇ 资料  ⊘ 敏感
     ✦ 决策  ☐ 待办  → 链接  ❝ 引用  ≡ 日志
+    ➤ 已派发  ◷ 定时  ● 颜色  ✓ 已勾选
 guide-global = 任何位置
 guide-tree = 目录树
 guide-capture = 速记

@@ -2,14 +2,21 @@
 
 use dsh_notes::dsh::log::Log;
 use dsh_notes::note::{Document, Key};
-use dsh_notes::ops::{Notebook, Places};
+use dsh_notes::ops::transfer::{ImportOptions, SourceKind};
+use dsh_notes::ops::{Audience, Notebook, Places};
 use dsh_notes::query::Query;
 use dsh_notes::secret::{self, Mask, Raw};
 
 pub type Check = fn(&[u8]);
 
-pub const ALL: &[(&str, Check)] =
-    &[("header", header), ("secrets", secrets), ("query", query), ("log", session_log)];
+pub const ALL: &[(&str, Check)] = &[
+    ("header", header),
+    ("secrets", secrets),
+    ("query", query),
+    ("log", session_log),
+    ("markdown", markdown),
+    ("json", json),
+];
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
@@ -82,8 +89,44 @@ fn session_log(bytes: &[u8]) {
     ] {
         std::fs::write(dir.join(file), bytes).unwrap();
         let log = Log::open(&dir).unwrap();
-        let _ = (log.title(None), log.last_time());
+        let _ = notes.sessions();
         assert!(log.read_from(log.offset_of(5), |_| {}).unwrap() <= log.len);
         assert!(notes.transcript("s", true).is_ok() || file.ends_with("zstd"));
     }
+}
+
+/// Imports one file, if it is not refused. The store must then be sound and a second import
+/// change nothing. Returns what agents are told afterwards.
+fn import(file: &str, kind: SourceKind, bytes: &[u8]) -> String {
+    let home = tempfile::tempdir().unwrap();
+    let notes = Notebook::open(Places::under(home.path()), Some(home.path().join("store")))
+        .unwrap()
+        .for_user();
+    let path = home.path().join("source").join(file);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, bytes).unwrap();
+    let source = if file.ends_with(".md") { path.parent().unwrap() } else { &path };
+    let preview = || {
+        notes.preview_import(
+            &notes.source_at(source, Some(kind))?,
+            &ImportOptions::default(),
+            &|_, _| {},
+        )
+    };
+    let Ok(first) = preview() else { return String::new() };
+    notes.import(first, &|_, _| {}).unwrap();
+    assert_eq!(notes.problems(&notes.catalog().unwrap()), []);
+    assert!(!preview().unwrap().changes_something());
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+    notes.payload(&Audience { sessions: Vec::new(), dir: None }).unwrap().text.to_string()
+}
+
+/// No header or text of a foreign file turns injection on.
+fn markdown(bytes: &[u8]) {
+    assert_eq!(import("笔记.md", SourceKind::Markdown, bytes), "");
+}
+
+fn json(bytes: &[u8]) {
+    import("notes.jsonl", SourceKind::Jsonl, bytes);
+    import("notes.json", SourceKind::OtherPlugins, bytes);
 }
