@@ -14,7 +14,7 @@ fn editor(marked: &str) -> Editor {
 }
 
 fn marked(editor: &Editor) -> String {
-    let (mut text, buffer) = (editor.buffer.text.clone(), &editor.buffer);
+    let (mut text, buffer) = (editor.buffer.text.to_owned(), &editor.buffer);
     match buffer.selection() {
         Some(range) => {
             text.insert(range.end, '»');
@@ -30,11 +30,11 @@ fn marked(editor: &Editor) -> String {
 fn edits(edit: impl Fn(&mut Editor), cases: &[(&str, &str)]) {
     for (before, after) in cases {
         let mut editor = editor(before);
-        let original = editor.buffer.text.clone();
+        let original = editor.buffer.text.to_owned();
         edit(&mut editor);
         assert_eq!(marked(&editor), *after);
         editor.buffer.undo();
-        assert_eq!(editor.buffer.text, original);
+        assert_eq!(&*editor.buffer.text, original);
     }
 }
 
@@ -236,7 +236,7 @@ fn a_covered_span_cannot_be_seen_found_or_cut_into() {
         editor.buffer.erase(motion::left);
         editor.buffer.erase(motion::right);
         assert!(editor.buffer.take_refusal());
-        assert_eq!(editor.buffer.text, text);
+        assert_eq!(&*editor.buffer.text, text);
         assert!(editor.buffer.reveal());
         assert_eq!(rows(&mut editor, 40)[2], "hunter2");
     }
@@ -447,9 +447,11 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
                 ][rng.usize(..5)](buffer),
                 9 => _ = buffer.toggle_secret(),
                 10 => _ = buffer.reveal(),
-                11 => {
-                    buffer.become_text(Raw::new(&format!("{}{}", noise(&mut rng, 2), buffer.text)))
-                }
+                11 => buffer.become_text(Raw::new(&format!(
+                    "{}{}",
+                    noise(&mut rng, 2),
+                    &*buffer.text
+                ))),
                 12 => editor.new_line(),
                 13 => _ = editor.tab(select),
                 14 => editor.move_rows([-9, -1, 1, 9][rng.usize(..4)], select, &Plain),
@@ -481,7 +483,7 @@ fn random_use_never_panics_and_undoing_everything_gives_the_first_bytes() {
             );
         }
         while editor.buffer.undo() {}
-        assert_eq!(editor.buffer.text, first, "seed {seed}");
+        assert_eq!(&*editor.buffer.text, first, "seed {seed}");
     }
 }
 
@@ -498,7 +500,7 @@ fn one_typed_letter_is_a_one_letter_change_in_either_mode() {
         text.insert(editor.buffer.cursor(), 'x');
         editor.buffer.type_char('x');
         assert!(editor.frame(&Plain).cursor.is_some(), "seed {seed}");
-        assert_eq!(editor.buffer.text, text, "seed {seed}");
+        assert_eq!(&*editor.buffer.text, text, "seed {seed}");
     }
 }
 

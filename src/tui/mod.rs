@@ -86,6 +86,8 @@ fn session(
         let _ = writeln!(io::stderr(), "{}", text::harmless(line));
     }
     app.notes.tidy_drafts();
+    // Dropping it stops the running jobs, and the programs that they have started.
+    drop(std::mem::take(&mut app.model));
     // The process ends next, and freeing a large catalog entry by entry takes a while.
     std::mem::forget(app);
     outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
