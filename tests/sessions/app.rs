@@ -45,7 +45,7 @@ fn the_app_follows_the_latest_session_and_narrows_the_tree_to_it() {
     assert!(!app.text().contains("far note"));
     app.send("w").wait_for("far note").send("w").wait_gone("far note");
 
-    world.session_in(&world.home, "cccccccc", "Elsewhere");
+    world.session_in(&world.home.join("far"), "cccccccc", "Elsewhere");
     world.session("bbbbbbbb", "Second");
     app.wait_for("○ Second").wait_for("No notes in this session yet");
     app.send(keys::ctrl('n')).wait_for("New note").send(keys::ESC).wait_gone("New note");
