@@ -27,11 +27,7 @@ impl Renderer {
             Ok((find(names, missing)?, args.split(' ').collect::<Vec<_>>()))
         };
         let steps = match format {
-            Format::VegaLite => {
-                vec![step(&["vl2svg"], "vega", "in.vl.json out.svg").or_else(|_: Missing| {
-                    step(&["vl-convert"], "vega", "vl2svg --input in.vl.json --output out.svg")
-                })?]
-            }
+            Format::VegaLite => vec![step(&["vl2svg"], "vega", "in.vl.json out.svg")?],
             Format::Drawio => {
                 let (program, mut args) = step(
                     &["drawio", "draw.io"],

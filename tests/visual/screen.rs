@@ -79,6 +79,22 @@ fn a_preview_is_text_in_a_plain_terminal_and_pixels_where_there_are_some() {
 }
 
 #[test]
+fn following_the_link_to_a_source_opens_that_file() {
+    let sandbox = with_note("").without_programs();
+    let [_, source] = sandbox.diagram("drawio", &graph(&["a"]));
+    sandbox.stand_in("xdg-open", "printf %s \"$1\" > $HOME/opened");
+    let mut app = rich(&sandbox);
+    app.wait_for("draw.io source")
+        .send(keys::CTRL_END)
+        .send(UP)
+        .wait_for("[draw.io source]")
+        .send(keys::ctrl('g'));
+    let opened = || std::fs::read_to_string(sandbox.home.join("opened")).unwrap_or_default();
+    assert!(eventually(|| source == opened()), "{}", app.text());
+    app.quit();
+}
+
+#[test]
 fn the_palette_makes_a_diagram_from_a_description_and_says_what_is_unavailable() {
     let sandbox = with_note("top\n").without_programs();
     std::fs::write(sandbox.project.join("d.json"), graph(&["Build"]).to_string()).unwrap();

@@ -55,6 +55,17 @@ fn a_full_slide_goes_on_under_its_heading_with_its_table_head_or_fence() {
     assert_eq!(under("## Long\n\n")[1], "- Point 13 要点\n- Point 14 要点");
 }
 
+#[test]
+fn a_slide_with_one_item_that_is_too_long_is_shrunk() {
+    let markdown = deck(&format!("## A\n\n- item\n{}\n## B\n\nb\n", "  - inner\n".repeat(23)))
+        .slidev(&Nothing);
+    assert!(
+        markdown.contains("title: \"A\"\nzoom: 0.50\n---")
+            && markdown.contains("title: \"B\"\n---"),
+        "{markdown}"
+    );
+}
+
 /// Outside fences, the only tags are ours and no brace is followed by another.
 #[track_caller]
 fn assert_inert(markdown: &str) {

@@ -27,6 +27,8 @@ pub struct Slide {
     pub title: String,
     /// Its Markdown, starting with its heading, which a continued slide repeats.
     pub text: String,
+    /// Under 1 if one paragraph or item is more than a slide holds.
+    zoom: f32,
 }
 
 pub struct Deck {
@@ -142,15 +144,15 @@ fn joined(body: &str, pieces: &[Piece]) -> String {
     format!("{head}{text}{}{tail}", if text.ends_with('\n') { "" } else { "\n" })
 }
 
+fn height(pieces: &[Piece]) -> f32 {
+    let runs = pieces.chunk_by(|a, b| a.frame == b.frame);
+    let frames = runs.filter_map(|run| Some(run[0].frame.as_ref()?.height));
+    frames.chain(pieces.iter().map(|piece| piece.height)).sum()
+}
+
 /// How many of the pieces go on the next slide. A table, a code block or a smaller heading's text
 /// starts on a new one rather than be cut, if that is enough.
 fn fitting(pieces: &[Piece]) -> usize {
-    let height = |pieces: &[Piece]| {
-        let runs = pieces.chunk_by(|a, b| a.frame == b.frame);
-        runs.filter_map(|run| Some(run[0].frame.as_ref()?.height))
-            .chain(pieces.iter().map(|piece| piece.height))
-            .sum::<f32>()
-    };
     let mut count = (2..=pieces.len())
         .find(|&count| height(&pieces[..count]) > ROOM)
         .map_or(pieces.len(), |count| count - 1);
@@ -176,7 +178,7 @@ impl Deck {
             (text::one_line(&title.for_people()), text::harmless(&body.for_people()));
         let (mut pieces, definitions) = guarded(|| pieces(&body));
         let level = |piece: &Piece| piece.heading.as_ref().map(|(level, _)| *level);
-        let mut cover = Slide { text: format!("# {}\n", plain_markdown(&title)), title };
+        let mut cover = Slide { text: format!("# {}\n", plain_markdown(&title)), title, zoom: 1.0 };
         let opens =
             pieces.first().and_then(|piece| piece.heading.clone()).filter(|(size, words)| {
                 *words == cover.title
@@ -184,7 +186,7 @@ impl Deck {
                         && pieces.iter().filter(|piece| level(piece) == Some(*size)).count() == 1
             });
         if let Some((_, title)) = opens {
-            cover = Slide { title, text: joined(&body, &[pieces.remove(0)]) };
+            cover = Slide { title, text: joined(&body, &[pieces.remove(0)]), zoom: 1.0 };
         }
         let cuts_at = pieces.iter().filter_map(level).min().max(Some(HeadingLevel::H2));
         let cuts =
@@ -212,6 +214,7 @@ impl Deck {
                 slides.push(Slide {
                     title: title.clone(),
                     text: head.clone() + &joined(&body, shown),
+                    zoom: ROOM / height(shown).max(ROOM),
                 });
                 if slides.len() > MOST_SLIDES {
                     return Err(error!(DeckTooLarge, most = MOST_SLIDES));

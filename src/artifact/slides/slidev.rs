@@ -348,7 +348,11 @@ impl Deck {
         let mut out = String::new();
         for (at, page) in self.slides.iter().enumerate() {
             // Without front matter of ours, a slide that opens with a YAML block would supply it.
-            let settings = if at == 0 { SETTINGS } else { "" };
+            let settings = match at {
+                0 => SETTINGS,
+                _ if page.zoom < 1.0 => &format!("zoom: {:.2}\n", page.zoom.max(0.1)),
+                _ => "",
+            };
             let body = guarded(|| slide(&self.markdown(page), at == 0, sources));
             out += &format!(
                 "---\ntitle: {}\n{settings}---\n\n{}\n\n",
