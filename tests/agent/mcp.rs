@@ -17,7 +17,7 @@ fn the_official_client_calls_every_tool_and_reads_the_resources() {
     for mode in ["legacy", "auto"] {
         let user = Sandbox::new();
         let output = user.program(&python).arg(&script).args([BIN, mode]).output().unwrap();
-        assert_eq!(stdout(output), "note_get note_manage note_search");
+        assert_eq!(stdout(output), "note_get note_manage note_search note_workflow");
     }
 }
 
