@@ -64,6 +64,8 @@ async def use_tools(agent: Agent) -> str:
     assert "用 pnpm" in read["body"]
     assert "hunter2" not in read["body"]
     assert "`id`" in (await agent.call("note_get"))["error"]
+    offered = (await agent.call("note_workflow"))["workflows"]
+    assert "organise" in [workflow["name"] for workflow in offered]
     return note
 
 

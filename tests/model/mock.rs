@@ -58,7 +58,7 @@ fn usual(asked: &str) -> String {
     } else if asked.contains("Write a title") {
         format!("About {}", section("note").split_whitespace().next().unwrap())
     } else if asked.contains("Find the passages") {
-        let quotes = [FACT, SNIPPET].into_iter().filter(|quote| section("text").contains(quote));
+        let quotes = [FACT, SNIPPET].into_iter().filter(|quote| asked.contains(quote));
         json!({"passages": Vec::from_iter(quotes.map(|quote| json!({"question": 1, "quote": quote})))}).to_string()
     } else if asked.contains("Give the jotting") {
         json!({"title": "Late title", "tags": ["late"]}).to_string()

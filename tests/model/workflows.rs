@@ -118,12 +118,12 @@ fn links_lead_only_to_notes_that_exist(sandbox: &Sandbox, mock: &Mock) {
         ("absent", "连接池"),
     ];
     let links = links.map(|(phrase, title)| json!({"phrase": phrase, "title": title}));
+    mock.once("fell over", say("I would link the cache."));
+    assert_eq!(refused(sandbox, &["links", &id]), "model-reply");
     mock.once("fell over", say(json!({"links": links})));
     apply(sandbox, &["links", &id]);
     let linked = "`the cache` 的[[连接池]]满了, so [[Redis setup|the cache]] fell over";
     assert_eq!(body(sandbox, &id), format!("{linked}\n{SECRETS}"));
-    mock.once("fell over", say("I would link the cache."));
-    assert_eq!(refused(sandbox, &["links", &id]), "model-reply");
 }
 
 fn a_translation_keeps_code_links_formulas_and_secrets(sandbox: &Sandbox, mock: &Mock) {
