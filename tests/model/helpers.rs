@@ -65,3 +65,23 @@ fn when_to_read_comes_from_the_model_or_after_eight_seconds_from_the_title() {
         "{payload}"
     );
 }
+
+#[test]
+fn a_remark_gives_tags_and_a_kind_and_only_proposes_the_injection() {
+    let (sandbox, mock) = with_model();
+    configure(&sandbox, "read-remarks = true");
+    let advice = json!({"tags": ["deploy"], "kind": "decision", "inject": "reference", "when": "Before deploying"});
+    mock.once("look this up", say(advice));
+    let id = sandbox.ok(&["capture", "--quote", "ship on Tuesdays", "--remark", "look this up"]);
+    assert!(eventually(|| sandbox.json(&["plan", "list"])["count"] == 1));
+    let filed = note(&sandbox, &id);
+    assert!(filed["kind"] == "decision" && filed["tags"].to_string().contains("deploy"), "{filed}");
+    assert_eq!(sandbox.ok(&["payload"]), "");
+    sandbox.ok(&[
+        "plan",
+        "approve",
+        sandbox.json(&["plan", "list"])["plans"][0]["id"].as_str().unwrap(),
+    ]);
+    assert!(sandbox.ok(&["payload"]).contains("Before deploying"));
+    assert_eq!(note(&sandbox, &id)["injectTo"], json!(["project"]));
+}

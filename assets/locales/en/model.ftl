@@ -224,3 +224,4 @@ job-choose-plan = Review which plan?
 job-approve-all = Approve all { $count }
 job-reject-all = Reject all { $count }
 when-suggested = When to read it, in the model's words: { $when }
+hint-continue = continue

@@ -232,3 +232,4 @@ job-choose-plan = 审阅哪个计划？
 job-approve-all = 全部同意（{ $count } 个）
 job-reject-all = 全部拒绝（{ $count } 个）
 when-suggested = 模型写的“何时查阅”：{ $when }
+hint-continue = 继续

@@ -19,12 +19,10 @@ use crate::tui::overlays::{Flow, Overlay, Prompt};
 type MakePrompt = Box<dyn Fn(Masked, Raw<&str>) -> Prompt>;
 
 impl App {
-    #[allow(dead_code, reason = "offered to quick capture")]
     pub fn assist_capture(&mut self, note: &Document, joined: bool) {
         self.do_chore(self.notes.capture_chore(note, joined), t!("workflow-capture"));
     }
 
-    #[allow(dead_code, reason = "offered to quick capture")]
     pub fn assist_remark(&mut self, note: &Document, remark: Raw<&str>) {
         self.do_chore(self.notes.remark_chore(note, remark), t!("workflow-remark"));
     }

@@ -171,13 +171,11 @@ impl App {
     }
 
     /// The newest line about a job or a helper, and whether it tells of a failure.
-    #[allow(dead_code, reason = "offered to the notices")]
     pub fn model_notice(&self) -> Option<(Masked, bool)> {
         let news = self.model.news.last()?;
         Some((Masked::join([&news.subject, &news.text], ": "), news.failed))
     }
 
-    #[allow(dead_code, reason = "offered to the notices")]
     pub fn accept_model_notice(&mut self) {
         let Some(news) = self.model.news.last() else { return };
         if let Some(id) = news.job.clone() {
@@ -188,7 +186,6 @@ impl App {
         }
     }
 
-    #[allow(dead_code, reason = "offered to the notices")]
     pub fn dismiss_model_notice(&mut self) {
         self.model.news.pop();
     }

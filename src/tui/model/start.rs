@@ -95,7 +95,8 @@ impl App {
             app.ask_next(setup);
             Ok(())
         };
-        self.push(Prompt::new(workflow.label(), placeholder, Raw::new(&start), typed));
+        let prompt = Prompt::new(workflow.label(), placeholder, Raw::new(&start), typed);
+        self.push(prompt.with_hints("hint-continue", "hint-kind"));
     }
 
     fn ask_choice(&mut self, setup: Setup, choices: &[&str]) {
