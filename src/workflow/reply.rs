@@ -34,9 +34,14 @@ pub fn json<T: DeserializeOwned>(reply: &str) -> Result<T> {
     reply.match_indices('{').take(8).find_map(read).ok_or_else(|| error!(ModelReply))
 }
 
-/// A reply that is to be a note's text.
-pub fn body(reply: &str) -> Result<&str> {
+/// A reply that is to be a note's text. A weak model may repeat the question instead, which shows in
+/// tags that the `source` text does not have.
+pub fn body<'a>(reply: &'a str, source: &str) -> Result<&'a str> {
     let body = unfenced(reply);
+    let tags = ["</kind>", "</instruction>", "</language>", "</logs>", "</questions>", "</note>"];
+    if body.lines().any(|line| tags.contains(&line) && !source.contains(line)) {
+        return Err(error!(ModelReply));
+    }
     if body.trim().is_empty() { Err(error!(ModelEmpty)) } else { Ok(body) }
 }
 
@@ -54,6 +59,12 @@ mod tests {
         assert_eq!(unfenced("```markdown\n# a\n```sh\nls\n```\n```"), "# a\n```sh\nls\n```");
         assert_eq!(unfenced("<note>\n# a\n</note>"), "# a");
         assert_eq!(unfenced("```sh\nls\n```"), "```sh\nls\n```");
+    }
+
+    #[test]
+    fn the_question_said_again_is_no_body() {
+        let echo = "<kind>\nnote\n</kind>\n\nwords";
+        assert_eq!((body(echo, "words"), body(echo, echo)), (Err(error!(ModelReply)), Ok(echo)));
     }
 
     #[test]

@@ -10,6 +10,8 @@ use crate::note::Document;
 
 /// The share of word pairs, in percent, that near duplicates have in common.
 pub const ALIKE: usize = 70;
+/// And of runs of eight words, of which one edit breaks many more.
+const RUNS_ALIKE: usize = 12;
 /// A sketch's estimate is this far below the truth in about one case in a thousand.
 const MARGIN: usize = 15;
 const ROWS: usize = 4;
@@ -118,28 +120,41 @@ pub fn candidates(sketches: &[Sketch]) -> Vec<(usize, usize)> {
     pairs.into_iter().collect()
 }
 
-/// All of a note's word pairs, sorted.
-#[derive(Default)]
-pub struct Wording(Vec<u64>);
+/// All of a note's word pairs, and all its runs of about eight words, each sorted.
+pub struct Wording([Vec<u64>; 2]);
 
 impl Wording {
     pub fn of(note: &Document) -> Self {
-        let mut pairs = Vec::new();
-        word_pairs(note, |hash| pairs.push(hash));
-        pairs.sort_unstable();
-        pairs.dedup();
-        Self(pairs)
+        let (mut pairs, mut runs, mut run) = (Vec::new(), Vec::new(), 0u64);
+        word_pairs(note, |hash| {
+            // Each pair is shifted out again by the eighth after it.
+            run = (run << 9).wrapping_add(hash);
+            pairs.push(hash);
+            runs.push(run);
+        });
+        Self([pairs, runs].map(|mut hashes| {
+            hashes.sort_unstable();
+            hashes.dedup();
+            hashes
+        }))
     }
 
-    /// The pairs that both have, as a percentage of those that either has, rounded down.
+    /// The share of pairs in common. Two long texts from a small stock of words, such as tables of
+    /// figures, have all their pairs in common but no runs, and are not alike at all.
     pub fn likeness(&self, other: &Self) -> usize {
-        let (mut theirs, mut shared) = (other.0.iter().peekable(), 0);
-        for own in &self.0 {
-            while theirs.next_if(|&pair| pair < own).is_some() {}
-            shared += usize::from(theirs.peek() == Some(&own));
-        }
-        (100 * shared).checked_div(self.0.len() + other.0.len() - shared).unwrap_or(0)
+        let [pairs, runs] = [0, 1].map(|which| shared(&self.0[which], &other.0[which]));
+        if runs >= RUNS_ALIKE { pairs } else { 0 }
     }
+}
+
+/// What both sorted sets have, as a percentage of what either has, rounded down.
+fn shared(ours: &[u64], theirs: &[u64]) -> usize {
+    let (mut rest, mut both) = (theirs.iter().peekable(), 0);
+    for own in ours {
+        while rest.next_if(|&other| other < own).is_some() {}
+        both += usize::from(rest.peek() == Some(&own));
+    }
+    (100 * both).checked_div(ours.len() + theirs.len() - both).unwrap_or(0)
 }
 
 /// The groups that pairs join `count` items into, each with the least likeness among its pairs.

@@ -30,7 +30,7 @@ fn typing_goes_on_during_a_job_and_its_failure_stays_until_it_is_resumed() {
     app.wait_for("rough words").send(ctrl('p')).send("generate a title").send(ENTER);
     app.wait_for("Optional instruction").send(ENTER).wait_for("F5 details");
     app.wait_for("account").send("typed ").wait_for("typed").wait_for("account");
-    app.send(F5).wait_for("failed 0/1").send(RIGHT).send(ENTER).wait_for("done 1/1");
+    app.send(F5).wait_for("░ failed").send(RIGHT).send(ENTER).wait_for("█ done");
     app.send(RIGHT).send(ENTER).wait_for("+ title: About");
 }
 
@@ -45,10 +45,10 @@ fn a_running_job_is_stopped_from_the_jobs_view_or_by_quitting() {
         .send(ctrl('p'))
         .send("jobs")
         .send(ENTER)
-        .wait_for("running 0/1")
+        .wait_for("running ·")
         .send(ENTER);
-    app.wait_for("Stop").send(RIGHT).send(ENTER).wait_for("cancelled 0/1");
-    app.wait_for("Resume").send(RIGHT).send(ENTER).wait_for("running 0/1").quit();
+    app.wait_for("Stop").send(RIGHT).send(ENTER).wait_for("░ cancelled");
+    app.wait_for("Resume").send(RIGHT).send(ENTER).wait_for("░ running").quit();
     assert_eq!(newest_job(&sandbox)["state"], "cancelled");
 }
 

@@ -77,6 +77,12 @@ fn look_alikes_that_mean_different_things_are_left_alone() {
         };
         note("secret", "kind: note", &format!("{TEXT}```secret\nvalue-{side}\n```\n"));
         note("short", "kind: todo", "done\n");
+        let mut random = fastrand::Rng::with_seed(side.as_bytes()[0].into());
+        note(
+            "table",
+            "kind: note",
+            &String::from_iter((0..2000).map(|_| format!("{} ", random.u8(..9)))),
+        );
         note("log", "kind: log", TEXT);
         note("rule", &format!("inject: true\ninjectTo: s{side}"), &TEXT.replace(' ', "s "));
     }

@@ -48,7 +48,7 @@ fn a_stopped_job_waits_and_then_pays_only_for_what_is_left() {
             None => drop(sandbox.ok(&["job", "cancel", &id])),
         }
         assert!(!child.wait().unwrap().success());
-        assert!(sandbox.ok(&["job", "list"]).contains(&format!("{state} 2/4")));
+        assert!(sandbox.ok(&["job", "list"]).contains(&format!("{state} (2 of 4 done)")));
         assert_eq!(times_asked(&mock), [1, 1, 1, 0]);
 
         mock.clear();

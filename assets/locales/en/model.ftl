@@ -77,7 +77,7 @@ job-state-failed = failed
 job-state-cancelled = cancelled
 job-state-interrupted = interrupted
 step-no-change = no change
-job-received = { $count } characters
+job-received = { $count } characters received
 job-nothing = Nothing to change.
 job-decided =
     { $count ->
@@ -213,7 +213,8 @@ job-plans =
         [one] 1 plan waits
        *[other] { $count } plans wait
     } for you
-job-failures = { $count } failed
+job-standing = { $state } ({ $done } of { $total } done)
+remark-split-injected = It is injected and its chapters are not: agents will get the table of contents.
 job-stale = { $count } left out, because their notes have changed. Resume plans those again.
 job-was-interrupted = It stopped unfinished. Resume does the rest, and pays nothing for what is done.
 job-close = Close

@@ -67,9 +67,13 @@ impl JobView {
         t!("job-subject", workflow = workflow, title = self.title, count = count)
     }
 
-    /// Such as `running 2/3`.
+    /// Such as `running (2 of 3 done)`.
     pub fn standing(&self) -> Masked {
-        scrub(format!("{} {}/{}", label("job-state", &self.state), self.done, self.total))
+        let state = label("job-state", &self.state);
+        match self.total {
+            ..2 => state,
+            total => t!("job-standing", state = state, done = self.done, total = total),
+        }
     }
 
     /// The ids of its plans that wait for a review.

@@ -71,7 +71,7 @@ pub fn summarise(work: &Work<'_>, logs: &[Document]) -> Result<Proposal> {
         let summary = |part: &Masked| {
             let asked =
                 [("instruction", &work.instruction()), ("template", &template), ("logs", part)];
-            Ok(scrub(reply::body(&work.ask(&prompt!("logs"), &sections(&asked))?)?))
+            Ok(scrub(reply::body(&work.ask(&prompt!("logs"), &sections(&asked))?, part)?))
         };
         let summaries =
             parts(&text, work.most_characters()).iter().map(summary).collect::<Result<Vec<_>>>()?;

@@ -179,7 +179,8 @@ pub fn research(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let task =
         sections(&[("questions", &numbered(&questions)), ("instruction", &work.instruction())]);
     let said = work.ask(&prompt!("research"), &Masked::join([&task, &shown], "\n\n"))?;
-    let text = cite(reply::body(&said)?, &Vec::from_iter(ids.iter().map(String::as_str)), &shown)?;
+    let text =
+        cite(reply::body(&said, "")?, &Vec::from_iter(ids.iter().map(String::as_str)), &shown)?;
     let written = proposal.edit(&synthesis);
     written.append(Raw::new(&text));
     crate::workflow::linking::add_paragraph(

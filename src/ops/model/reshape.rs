@@ -3,7 +3,7 @@
 use super::names::link_name;
 use super::{Proposal, Work};
 use crate::error::Result;
-use crate::note::Document;
+use crate::note::{Document, Role};
 use crate::secret::Raw;
 use crate::t;
 use crate::workflow::linking::add_paragraph;
@@ -25,6 +25,9 @@ pub fn split(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     };
     if chapters.len() > MOST_CHAPTERS {
         return Err(crate::error!(JobTooLarge, count = chapters.len(), most = MOST_CHAPTERS));
+    }
+    if note.live_role() != Role::Off {
+        proposal.remark(t!("remark-split-injected"));
     }
     proposal.edit(note).set_body(intro.borrowed());
     let whole = t!("chapter-of", link = link_name(work.catalog, note, &[]));

@@ -38,7 +38,7 @@ pub fn organise(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         ("note", &shield.text),
     ]);
     let said = work.ask(&prompt!("organise"), &asked)?;
-    let (said, mut proposal) = (reply::body(&said)?, Proposal::default());
+    let (said, mut proposal) = (reply::body(&said, &shield.text)?, Proposal::default());
     let body = shield.restore(said)?;
     if said.len() < shield.text.len() / 2 {
         proposal.remark(t!("remark-much-shorter"));
@@ -86,7 +86,7 @@ pub fn body(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let mut proposal = Proposal::only(t!("remark-from-memory"));
     let written = proposal.edit(note);
     written.set_body(Raw::new(""));
-    written.append(Raw::new(reply::body(&said)?));
+    written.append(Raw::new(reply::body(&said, "")?));
     Ok(proposal)
 }
 
@@ -113,7 +113,7 @@ pub fn translate(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
             continue;
         }
         let said = ask(&part)?;
-        let said = reply::body(&said)?;
+        let said = reply::body(&said, &part)?;
         Shield::check(&part, said)?;
         let margin = &part[..part.len() - part.trim_start().len()];
         translated.extend([margin, said.trim(), &part[part.trim_end().len()..]]);

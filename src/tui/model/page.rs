@@ -216,19 +216,13 @@ impl Overlay for JobPage {
     }
 
     fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, _: &App) {
-        let JobView { done, total, failed, .. } = self.job;
+        let JobView { done, total, .. } = self.job;
         let rows = self.body.height(Canvas::popup_width(area, WIDEST));
         let mut rest =
             canvas.popup(area, WIDEST, rows + 3 + usize::from(rows > 0), &self.job.subject());
         let row =
             canvas.text(take_rows(&mut rest, 1), &text::bar(done, total, 12), canvas.theme.accent);
-        let failed =
-            (failed > 0 && total > 1).then(|| format!(" · {}", t!("job-failures", count = failed)));
-        canvas.text(
-            row,
-            &format!(" {}{}", self.job.standing(), failed.unwrap_or_default()),
-            Style::new().bold(),
-        );
+        canvas.text(row, &format!(" {}", self.job.standing()), Style::new().bold());
         let name = |choice: &Choice| match choice {
             Choice::Close => t!("job-close"),
             Choice::Review => t!("job-review"),
