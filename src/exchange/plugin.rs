@@ -36,8 +36,9 @@ pub fn read(dir: &Path, watcher: Watcher<'_>) -> Result<Incoming> {
     let (folders, export) = (store.folder_entries()?, Some(dir.to_owned()));
     let (mut incoming, mut names) =
         (Incoming { folders, export, ..Default::default() }, Vec::new());
-    for (file, _) in children(dir)? {
+    for (file, entry) in children(dir)? {
         match note_name(&file) {
+            Some(_) if entry.path().is_symlink() => incoming.skip(&file, t!("import-skip-link")),
             Some(name) => names.push(name.to_owned()),
             None if ["folders.json", "telemetry.json", "assets", ".history"].contains(&&*file) => {}
             None => incoming.skip(file, t!("import-skip-not-note")),

@@ -13,6 +13,7 @@ transfer-kept = Left as they are ({ $count })
 transfer-changed-since = changed in the meantime
 transfer-effect-convention = injected as a convention: { $scope }
 transfer-effect-reference = injected as a reference: { $scope }
+transfer-effect-conflict = agents get both texts of its conflict until you choose
 transfer-effect-ends = no longer injected
 transfer-effect-index = changes the list of references
 transfer-effect-schedule = has a schedule, which fires only on the machine that owns it

@@ -13,6 +13,7 @@ transfer-kept = 保持原样（{ $count }）
 transfer-changed-since = 期间被改动过
 transfer-effect-convention = 作为约定注入：{ $scope }
 transfer-effect-reference = 作为参考注入：{ $scope }
+transfer-effect-conflict = 在你解决冲突之前，智能体会同时收到两个版本
 transfer-effect-ends = 不再注入
 transfer-effect-index = 改变参考清单
 transfer-effect-schedule = 带有定时任务，只在所属的那台机器上触发

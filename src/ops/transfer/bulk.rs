@@ -14,7 +14,7 @@ pub(super) const BATCH: usize = 1000;
 impl Notebook {
     /// [`Notebook::put`] for many: snapshots, atomic and durable writes, and a merge with whatever
     /// was written without the lock. `at` dates the notes; `None` writes them as they are.
-    pub fn put_many(
+    pub(in crate::ops) fn put_many(
         &self,
         lock: &Lock,
         mut changes: Vec<FileChange>,

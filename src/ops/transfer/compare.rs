@@ -6,6 +6,7 @@ use crate::exchange::Row;
 use crate::exchange::write::Target;
 use crate::note::exposure::{Reason, reasons};
 use crate::note::links::{Target as Leads, links};
+use crate::note::merge::has_conflict;
 use crate::note::merge::keys::agree;
 use crate::note::mounts::{INDEX_TITLE, mounts};
 use crate::note::{Document, Key, Role};
@@ -76,6 +77,8 @@ impl Notebook {
             (_, Role::Convention) => Some(t!("transfer-effect-convention", scope = scope)),
             (_, Role::Reference) => Some(t!("transfer-effect-reference", scope = scope)),
         });
+        let undecided = is == Role::Convention && has_conflict(note.body());
+        effects.extend(undecided.then(|| t!("transfer-effect-conflict")));
         effects.extend((lines(before) != lines(after)).then(|| t!("transfer-effect-index")));
         // A schedule's own progress is no news.
         let sends_other_text = before.is_none_or(|it| !armed(it) || it.body() != note.body());

@@ -55,7 +55,6 @@ impl App {
     }
 
     /// Each with the action that it offers, and the key of that offer's label.
-    #[allow(dead_code, reason = "offered to the notices")]
     pub fn transfer_notices(&self) -> Vec<(Masked, Action, &'static str)> {
         let State { syncing, synced, unseen, copies } = &self.transfer;
         let report = synced.as_ref().filter(|_| *unseen).map(SyncReport::in_brief);
