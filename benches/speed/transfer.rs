@@ -13,7 +13,7 @@ fn round_trip(lab: &Lab, store: &Store, format: &str) -> [f64; 2] {
     let (export, empty) =
         (scratch.path().join(format!("out.{format}")), scratch.path().join("store"));
     let path = export.to_str().unwrap();
-    let exported = time(&mut lab.ours(&store.dir, &["export", path, "--format", format]), path);
+    let exported = time(&mut lab.ours(&store.dir, &["export", path, "--format", format]), "out.");
     let imported = (format != "single").then(|| {
         let taken = time(&mut lab.ours(&empty, &["import", path, "--yes"]), " new, 0 same");
         // The Markdown folder leaves out the trash and system notes.
