@@ -10,7 +10,7 @@ pub fn edited(text: &str, every: usize, random: &mut fastrand::Rng) -> String {
     for _ in 0..(characters.len() / every).max(1) {
         let at = random.usize(..characters.len() - 3);
         let word = if characters[at].is_ascii() { " fresh " } else { "新词" };
-        characters.splice(at..at + 3, word.chars().filter(|_| at % 2 == 0));
+        characters.splice(at..at + 3, word.chars().filter(|_| at.is_multiple_of(2)));
     }
     String::from_iter(characters)
 }
