@@ -6,6 +6,7 @@
 // 0: base
 pub mod error;
 pub mod i18n;
+pub mod os;
 pub mod secret;
 pub mod text;
 

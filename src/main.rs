@@ -36,7 +36,7 @@ fn main() -> ExitCode {
             let findings = if keys { tui::test_keys(&notes)? } else { notes.examine(tui::review) };
             cli::doctor(findings, &out)
         }),
-        Command::VisualArea(ref command) if let Some(note) = command.presents() => {
+        Command::Visual(ref command) if let Some(note) = command.presents() => {
             notes.and_then(|notes| tui::present(notes, note)).map(done)
         }
         command => notes.and_then(|notes| cli::run(command, notes, &out)),

@@ -141,17 +141,17 @@ pub enum Command {
     #[command(subcommand)]
     Dsh(super::dsh::Command),
     #[command(flatten)]
-    SessionsArea(super::sessions::Command),
+    Sessions(super::sessions::Command),
     #[command(flatten)]
-    DispatchArea(super::dispatch::Command),
+    Dispatch(super::dispatch::Command),
     #[command(flatten)]
-    OrganiseArea(super::organise::Command),
+    Organise(super::organise::Command),
     #[command(flatten)]
-    TransferArea(super::transfer::Command),
+    Transfer(super::transfer::Command),
     #[command(flatten)]
-    ModelArea(super::model::Command),
+    Model(super::model::Command),
     #[command(flatten)]
-    VisualArea(super::visual::Command),
+    Visual(super::visual::Command),
     /// Serve the tools and notes to another agent, over MCP on stdio
     Mcp,
     /// List, change or reset settings

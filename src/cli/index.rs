@@ -38,7 +38,7 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
         Command::Meaning(command) => return meaning::run(command, notes, out),
         Command::Status => {}
         Command::Update { background: true } => {
-            let _ = rustix::process::nice(19);
+            crate::os::take_lowest_priority();
             // Whoever was reading may have left, and the build goes on without them.
             let report =
                 |Progress { done, total }| _ = writeln!(std::io::stdout(), "{done} {total}");

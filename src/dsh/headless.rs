@@ -1,12 +1,10 @@
 //! Runs one task in a DSH of its own, for when none is running.
 
 use std::io::{Read, Seek, Write};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 
 use super::Home;
@@ -74,7 +72,7 @@ impl Launcher {
         // Files and not pipes, which a server that the agent leaves running would hold open.
         let (mut out, mut err) =
             (tempfile::tempfile().at(&scratch)?, tempfile::tempfile().at(&scratch)?);
-        let mut child = command
+        let mut child = crate::os::in_own_group(&mut command)
             .arg(task.replace('\0', ""))
             .current_dir(&setup.cwd)
             .env("DSH_HOME", std::path::absolute(home.root()).at(home.root())?)
@@ -83,7 +81,6 @@ impl Launcher {
             .stdin(Stdio::null())
             .stdout(out.try_clone().at(&scratch)?)
             .stderr(err.try_clone().at(&scratch)?)
-            .process_group(0)
             .spawn()
             .at(&self.program)?;
         started(child.id());
@@ -139,7 +136,5 @@ fn saved_key(home: &Path) -> Option<(&'static str, String)> {
 
 /// Does what Ctrl+C would to the run whose process is `pid`.
 pub fn interrupt(pid: i32) -> bool {
-    Pid::from_raw(pid)
-        .filter(|_| pid > 1)
-        .is_some_and(|pid| kill_process_group(pid, Signal::INT).is_ok())
+    u32::try_from(pid).is_ok_and(|pid| crate::os::stop_group(pid, crate::os::Stop::Interrupt))
 }

@@ -5,8 +5,6 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -143,9 +141,10 @@ impl Bridge {
     /// A DSH that was killed leaves its link behind, and anyone may take a temporary name again.
     fn at(link: &Path) -> Option<Self> {
         let socket = fs::read_link(link).ok()?;
-        let owner = |path: &Path| path.symlink_metadata().map(|about| about.uid()).ok();
+        let owner =
+            |path: &Path| path.symlink_metadata().map(|about| crate::os::owner(&about)).ok();
         let ours = [&socket, socket.parent()?].iter().all(|path| owner(path) == owner(link));
-        (ours && UnixStream::connect(&socket).is_ok()).then_some(Self { socket })
+        (ours && crate::os::connect(&socket).is_ok()).then_some(Self { socket })
     }
 
     /// The sessions in DSH's memory, which costs it nothing.
@@ -234,7 +233,7 @@ impl Bridge {
             .as_object_mut()
             .into_iter()
             .for_each(|input| input.retain(|_, value| !value.is_null()));
-        let mut socket = UnixStream::connect(&self.socket).map_err(|_| error!(DshDown))?;
+        let mut socket = crate::os::connect(&self.socket).map_err(|_| error!(DshDown))?;
         (socket.set_read_timeout(Some(POLL)))
             .and_then(|()| socket.set_write_timeout(Some(patience)))
             .and_then(|()| socket.write_all(format!("{input}\n").as_bytes()))

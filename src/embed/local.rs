@@ -1,7 +1,6 @@
 //! A sentence-transformers model in a folder: its tokenizer, its encoder and its pooling.
 
 use std::fmt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use ndarray::Axis;
@@ -69,7 +68,9 @@ pub fn space(folder: &Path) -> Result<u64> {
     for file in [CONFIG, TOKENIZER, WEIGHTS] {
         let path = folder.join(file);
         let about = path.metadata().at_optional(&path)?.ok_or_else(|| missing(folder, file))?;
-        facts.extend([about.len(), about.mtime() as u64, about.mtime_nsec() as u64]);
+        let modified =
+            about.modified().at(&path)?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+        facts.extend([about.len(), modified.as_secs(), modified.subsec_nanos().into()]);
     }
     Ok(xxh3_64(bytemuck::cast_slice(&facts)))
 }

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -74,9 +73,8 @@ impl Repository {
         git.args(["-c", "user.name=dsh-notes", "-c", "user.email=dsh-notes@localhost"]).args(args);
         if !self.may_ask {
             git.env("GIT_TERMINAL_PROMPT", "0");
-            // SAFETY: `setsid` is one system call, and so safe between fork and exec. Without a
-            // terminal, ssh cannot write its questions over the app's screen.
-            unsafe { git.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+            // Without a terminal, ssh cannot write its questions over the app's screen.
+            crate::os::in_own_session(&mut git);
         }
         let started =
             git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();

@@ -4,7 +4,6 @@ pub mod native;
 mod run;
 pub mod slidev;
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use crate::error::Error;
@@ -32,8 +31,6 @@ fn find(names: &[&str], missing: &'static str) -> Result<PathBuf, Missing> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders: Vec<_> = std::env::split_paths(&path).filter(|dir| dir.is_absolute()).collect();
     let mut files = names.iter().flat_map(|name| folders.iter().map(move |dir| dir.join(name)));
-    let runs = |file: &PathBuf| {
-        file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-    };
+    let runs = |file: &PathBuf| file.metadata().is_ok_and(|it| crate::os::is_program(&it));
     files.find(runs).ok_or(Missing(missing))
 }

@@ -35,7 +35,7 @@ impl Renderer {
                     "--export --format svg --output out.svg in.drawio --disable-update",
                 )?;
                 // Electron does not start as root otherwise.
-                args.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+                args.extend(crate::os::is_root().then_some("--no-sandbox"));
                 vec![(program, args)]
             }
             Format::Circuitikz => {

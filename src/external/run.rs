@@ -4,12 +4,9 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-
-use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Cancelled;
 use crate::error::{At, Error, Result};
@@ -55,9 +52,8 @@ pub struct Scratch<'a> {
 impl<'a> Scratch<'a> {
     pub fn new(patience: Duration, cancelled: Cancelled<'a>) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let dir =
-            builder.prefix("dsh-notes-").permissions(private).tempdir().at(&std::env::temp_dir())?;
+        crate::os::private_dir_permissions().into_iter().for_each(|it| _ = builder.permissions(it));
+        let dir = builder.prefix("dsh-notes-").tempdir().at(&std::env::temp_dir())?;
         Ok(Self { dir, patience, cancelled, last: String::new() })
     }
 
@@ -82,14 +78,7 @@ impl<'a> Scratch<'a> {
             .envs(SET_VARIABLES)
             .env("TMPDIR", self.dir.path());
         command.stdin(Stdio::null()).stderr(log.try_clone().at(&self.path(LOG))?).stdout(log);
-        let alone = || {
-            // It must not outlive us, even if we are killed.
-            #[cfg(target_os = "linux")]
-            rustix::process::set_parent_process_death_signal(Some(Signal::TERM))?;
-            Ok(rustix::process::setsid().map(drop)?)
-        };
-        // SAFETY: `alone` only makes system calls, which is safe between fork and exec.
-        unsafe { command.pre_exec(alone) };
+        crate::os::ending_with_us(crate::os::in_own_session(&mut command));
         let failed = |cause: &dyn std::fmt::Display| {
             error!(ProgramFailed, program = self.last, cause = cause)
         };
@@ -163,12 +152,12 @@ struct Group(Child);
 
 impl Drop for Group {
     fn drop(&mut self) {
-        let (group, asked) = (Pid::from_child(&self.0), Instant::now());
-        if kill_process_group(group, Signal::TERM).is_ok() {
+        let (group, asked) = (self.0.id(), Instant::now());
+        if crate::os::stop_group(group, crate::os::Stop::Terminate) {
             while matches!(self.0.try_wait(), Ok(None)) && asked.elapsed() < TIME_TO_LEAVE {
                 std::thread::sleep(LOOK_EVERY);
             }
-            let _ = kill_process_group(group, Signal::KILL);
+            crate::os::stop_group(group, crate::os::Stop::Kill);
         }
         let _ = self.0.wait();
     }

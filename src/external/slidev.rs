@@ -157,7 +157,7 @@ impl Exporter {
         fs::create_dir(to).at(to)?;
         for package in fs::read_dir(&self.packages).at(&self.packages)?.flatten() {
             if !package.file_name().as_encoded_bytes().starts_with(b".") {
-                std::os::unix::fs::symlink(package.path(), to.join(package.file_name())).at(to)?;
+                crate::os::link_dir(package.path(), to.join(package.file_name())).at(to)?;
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! The log of every time that a secret was shown: one JSON line each. No line is ever removed.
 
+use crate::os::FileExt;
 use std::fs::File;
 use std::io::Write;
-use std::os::unix::fs::FileExt;
 
 use serde::{Deserialize, Serialize};
 

@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::entry::{Entry, take};
-use crate::store::{atomic, os};
+use crate::os;
+use crate::store::atomic;
 
 /// Raise this when entries or masking rules change: every older block then fails its checksum.
 pub(super) const FORMAT: u64 = 5;

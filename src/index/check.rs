@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Cache, Catalog, Delta, Entry, Flag};
 use crate::error::{Error, Result};
-use crate::store::os::{Dir, Stat};
+use crate::os::{Dir, Stat};
 use crate::store::{Store, parallel};
 
 /// The first batch is enough to fill a screen; later ones grow, to cost less each.

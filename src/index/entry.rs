@@ -138,8 +138,9 @@ impl Entry {
     }
 
     pub fn problem(&self) -> Option<Error> {
-        let kind = Kind::all()
-            .into_iter()
+        let kind = Kind::ALL
+            .iter()
+            .copied()
             .find(|kind| self.is(Flag::Unreadable) && kind.code() == self.part(4))?;
         let details =
             vec![("path", scrub(format!("{}.md", self.name()))), ("cause", scrub(self.part(5)))];

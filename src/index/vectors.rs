@@ -4,9 +4,9 @@
 //! rewrite. Readers take no lock: a slot that is damaged, half written, or from another model or
 //! version fails its checksum and counts as empty. Writers take turns.
 
+use crate::os::FileExt;
 use std::fs::{File, TryLockError};
 use std::io::{BufReader, Read};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;

@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -48,8 +47,7 @@ pub fn launch(target: &OsStr) -> Result<()> {
     let mut command = Command::new(OPENER);
     command.arg(target).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // In a session of its own it outlives the terminal, and a text browser cannot take it over.
-    // SAFETY: `setsid` is one system call, which is safe between fork and exec.
-    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+    crate::os::in_own_session(&mut command);
     let mut child = command.spawn().map_err(|cause| failed(&cause))?;
     let (report, ended) = mpsc::channel();
     std::thread::spawn(move || report.send(child.wait()));

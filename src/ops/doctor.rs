@@ -7,8 +7,8 @@ use super::Notebook;
 use super::settings::Review;
 use crate::error::{Error, Result};
 use crate::i18n::label;
+use crate::os;
 use crate::secret::Masked;
-use crate::store::os;
 use crate::{outbound, t};
 
 #[derive(Clone, Copy)]

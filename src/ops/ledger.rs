@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Local};
 use foldhash::{HashMap, HashSet};
 use serde_json::{Value, json};
 
@@ -57,11 +56,6 @@ struct Week {
     cited: Vec<(String, Vec<Citation>)>,
 }
 
-fn local(ms: i64, form: &str) -> String {
-    let time = DateTime::from_timestamp_millis(ms).unwrap_or_default();
-    time.with_timezone(&Local).format(form).to_string()
-}
-
 fn live(catalog: &Catalog) -> impl Iterator<Item = &Entry> {
     catalog.notes().filter(|entry| !entry.is(Flag::Trashed))
 }
@@ -107,9 +101,13 @@ impl Notebook {
         recent.truncate(most_logs);
         let read = self.with_targets(catalog, &recent, |entry, log| {
             let stated = log.time(Key::LogDate).map(time::format);
-            let date = stated.unwrap_or_else(|| local(entry.created, "%F"));
-            (log.get(Key::RefNote).is_empty() && date >= first_day)
-                .then(|| (log.name().to_owned(), Citation::new(log, local(entry.created, "%F %R"))))
+            let date = stated.unwrap_or_else(|| crate::note::time::local(entry.created, "%F"));
+            (log.get(Key::RefNote).is_empty() && date >= first_day).then(|| {
+                (
+                    log.name().to_owned(),
+                    Citation::new(log, crate::note::time::local(entry.created, "%F %R")),
+                )
+            })
         });
         let mut cited = BTreeMap::<String, Vec<Citation>>::new();
         for ((_, citation), targets) in &read {

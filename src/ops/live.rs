@@ -1,6 +1,8 @@
 //! A catalog that follows the files.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Catalog, Flag, Notebook, Progress};
 use crate::error::Error;
@@ -52,7 +54,7 @@ impl Live {
     }
 
     fn shared(&self) -> MutexGuard<'_, Arc<Catalog>> {
-        self.catalog.lock().unwrap_or_else(PoisonError::into_inner)
+        self.catalog.lock()
     }
 
     pub fn catalog(&self) -> Arc<Catalog> {

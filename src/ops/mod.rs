@@ -38,7 +38,9 @@ mod write;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 pub use assets::{AssetRow, Attached, StoredImage, is_asset_address};
 pub use body::{BodyEdit, Edited, Revise};
@@ -70,7 +72,6 @@ pub use crate::media::dropped::dropped_images;
 pub use crate::media::picture::{png, scaled};
 pub use crate::media::viewer::open_web;
 pub use crate::store::drafts::Draft;
-pub use crate::store::os::{give_back_free_memory, give_back_large_blocks, give_way_to_typing};
 pub use crate::store::read_text;
 
 use crate::config::env_path;

@@ -5,21 +5,22 @@
 
 use std::cell::OnceCell;
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Catalog, Entry, Notebook, Progress, Request};
 use crate::error::Result;
 use crate::index::text::{self, Answers, Cursor, TextIndex};
 use crate::note::Document;
+use crate::os::Dir;
 use crate::outbound;
 use crate::query::{Fields, Standing};
 use crate::secret::{Masked, scrub};
-use crate::store::os::Dir;
 
 /// Fewer notes than this, with less text than this, are read faster than a process starts.
 const WORTH_INDEXING: usize = 64;
@@ -105,7 +106,7 @@ impl Notebook {
     }
 
     fn indexing(&self) -> MutexGuard<'_, Indexing> {
-        self.indexing.lock().unwrap_or_else(PoisonError::into_inner)
+        self.indexing.lock()
     }
 
     fn index_dir(&self) -> PathBuf {
@@ -180,7 +181,10 @@ impl Notebook {
         let mut command = Command::new(indexing.program.as_ref()?);
         command.arg("--dir").arg(self.root()).args(["index", "update", "--background"]);
         // It holds none of our pipes, which a caller may be reading to their end, and Ctrl+C spares it.
-        command.stdin(Stdio::null()).stdout(progress).stderr(Stdio::null()).process_group(0);
+        crate::os::in_own_group(&mut command)
+            .stdin(Stdio::null())
+            .stdout(progress)
+            .stderr(Stdio::null());
         command.spawn().ok()
     }
 

@@ -26,12 +26,12 @@ pub(super) struct Sitting {
 }
 
 impl Notebook {
-    fn sittings(&self) -> std::sync::MutexGuard<'_, std::collections::HashMap<String, Sitting>> {
-        self.sittings.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    fn sittings(&self) -> parking_lot::MutexGuard<'_, std::collections::HashMap<String, Sitting>> {
+        self.sittings.lock()
     }
 
-    fn outdated(&self) -> std::sync::MutexGuard<'_, Option<bool>> {
-        self.outdated.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    fn outdated(&self) -> parking_lot::MutexGuard<'_, Option<bool>> {
+        self.outdated.lock()
     }
 
     /// Takes what this notebook's writes have replaced out of the caches. The app does that as it

@@ -9,9 +9,10 @@ use std::time::SystemTime;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{percent_decode, percent_decode_str};
 
-use super::{Lock, Store, atomic, os, parallel};
+use super::{Lock, Store, atomic, parallel};
 use crate::error;
 use crate::error::{At, Error, Result};
+use crate::os;
 use crate::secret::Raw;
 
 /// The most that the plugin accepts, before encoding.

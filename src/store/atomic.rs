@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::os;
 use crate::error::{At, Error, Result};
+use crate::os;
 
 /// Creates a directory and its parents, private to the user.
 pub fn create_dir(dir: &Path) -> Result<()> {

@@ -3,12 +3,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{Lock, Store, atomic, os};
+use super::{Lock, Store, atomic};
 use crate::error::{At, Error, Result};
 use crate::note::Document;
+use crate::os;
 
 /// Flushing a whole file system also waits for other programs' writes, so a few go one by one.
 #[cfg(target_os = "linux")]
@@ -16,9 +16,10 @@ const FEW: usize = 32;
 
 /// Waits until these files, which are on one file system, and their names are on the disk.
 pub fn flush(paths: &[PathBuf]) -> Result<()> {
-    #[cfg(target_os = "linux")]
-    if let Some(path) = paths.get(FEW) {
-        return File::open(path).and_then(|file| Ok(rustix::fs::syncfs(file)?)).at(path);
+    if let Some(path) = paths.get(FEW)
+        && let Some(synced) = os::sync_file_system(path)
+    {
+        return synced.at(path);
     }
     for path in paths {
         File::open(path).and_then(|file| file.sync_all()).at(path)?;
@@ -32,7 +33,7 @@ pub fn flush(paths: &[PathBuf]) -> Result<()> {
 
 /// Writes a file that must not exist yet, private to the user, and leaves it to a later [`flush`].
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<File> {
-    let mut file = File::options().write(true).create_new(true).mode(0o600).open(path)?;
+    let mut file = os::private_file_options().write(true).create_new(true).open(path)?;
     file.write_all(bytes)?;
     Ok(file)
 }

@@ -5,8 +5,8 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::{atomic, json};
@@ -53,8 +53,8 @@ impl Drafts {
         Self { homes, held: Mutex::default() }
     }
 
-    fn held(&self) -> std::sync::MutexGuard<'_, Vec<(PathBuf, File)>> {
-        self.held.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    fn held(&self) -> parking_lot::MutexGuard<'_, Vec<(PathBuf, File)>> {
+        self.held.lock()
     }
 
     /// Returns where the draft went.

@@ -6,7 +6,6 @@ pub mod backups;
 pub mod bulk;
 pub mod drafts;
 pub mod json;
-pub mod os;
 pub mod parallel;
 pub mod project;
 pub mod scratch;
@@ -18,10 +17,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::error;
 use crate::error::{At, Error, Result};
 use crate::note::{Document, MAX_NOTE_BYTES, is_plain_id};
 use crate::secret::Raw;
+use crate::{error, os};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 

@@ -110,7 +110,7 @@ impl App {
         let reporter = jobs.clone();
         let live = Live::start(notes.clone(), move |update| {
             // The first titles are waited for; whatever follows them is background work.
-            crate::ops::give_way_to_typing();
+            crate::os::give_way_to_typing();
             reporter.send(Event::Store(update))
         });
         let (catalog, config) = (live.catalog(), notes.config());

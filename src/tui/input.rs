@@ -48,7 +48,7 @@ impl Reader {
         let ((paused, confirmed), (resume, resumed)) = (channel(), channel());
         let _ = self.pause.send((paused, resumed));
         // Only an event ends the thread's wait, and a resize is one that we can cause.
-        let _ = signal_hook::low_level::raise(signal_hook::consts::SIGWINCH);
+        crate::os::feign_resize();
         let _ = confirmed.recv_timeout(Duration::from_secs(2));
         resume
     }

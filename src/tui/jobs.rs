@@ -63,7 +63,7 @@ impl Jobs {
     ) -> Job<T> {
         let ((sender, result), wake) = (channel(), self.waker());
         std::thread::spawn(move || {
-            crate::ops::give_way_to_typing();
+            crate::os::give_way_to_typing();
             if sender.send(work()).is_ok() {
                 wake();
             }
@@ -80,7 +80,7 @@ impl Jobs {
     ) {
         let jobs = self.clone();
         std::thread::spawn(move || {
-            crate::ops::give_way_to_typing();
+            crate::os::give_way_to_typing();
             let result = work();
             jobs.send(Event::Finish(Box::new(|app| then(app, result))))
         });

@@ -121,24 +121,8 @@ pub struct Keymap {
 impl Keymap {
     /// The user's rows that make no sense are left out, and returned as errors.
     pub fn load(config: &Config) -> (Self, Vec<Error>) {
-        let defaults: KeyTable = {
-            let mut all = KeyTable::new();
-            for text in [
-                include_str!("../../assets/keymap.toml"),
-                include_str!("../../assets/keys/sessions.toml"),
-                include_str!("../../assets/keys/dispatch.toml"),
-                include_str!("../../assets/keys/organise.toml"),
-                include_str!("../../assets/keys/transfer.toml"),
-                include_str!("../../assets/keys/model.toml"),
-                include_str!("../../assets/keys/visual.toml"),
-            ] {
-                let table: KeyTable = toml_edit::de::from_str(text).expect("valid keymap");
-                table
-                    .into_iter()
-                    .for_each(|(place, rows)| all.entry(place).or_default().extend(rows));
-            }
-            all
-        };
+        let defaults: KeyTable = toml_edit::de::from_str(include_str!("../../assets/keymap.toml"))
+            .expect("valid keymap");
         let (mut keymap, mut errors) = (Self { rows: Vec::new() }, Vec::new());
         for (place, rows) in defaults.iter().chain(&config.keys) {
             for (name, keys) in rows {
@@ -183,7 +167,7 @@ impl Keymap {
     /// What is bound in one place, in the order of the actions.
     pub fn bound_in(&self, place: &str) -> Vec<(Action, &[Chord])> {
         let row = |action| self.rows.iter().find(|row| row.0 == place && row.1 == action);
-        Action::all().into_iter().filter_map(row).map(|row| (row.1, &row.2[..])).collect()
+        Action::ALL.iter().copied().filter_map(row).map(|row| (row.1, &row.2[..])).collect()
     }
 
     pub fn action(&self, places: Places, chord: Chord) -> Option<Action> {

@@ -52,7 +52,7 @@ const LONGEST_UNDRAWN: Duration = Duration::from_millis(30);
 
 /// Runs the app, with the focus in `note` if one is given.
 pub fn run(notes: Notebook, note: Option<&str>) -> Result<()> {
-    crate::ops::give_back_large_blocks();
+    crate::os::give_back_large_blocks();
     session(notes.for_user(), note, event_loop)
 }
 

@@ -1,7 +1,7 @@
 //! The terminal itself: its modes, its signals, and sending it what has changed.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::cursor::{Hide, MoveTo, SetCursorStyle, Show};
@@ -16,10 +16,10 @@ use crossterm::terminal::{
     EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen,
 };
 use crossterm::{execute, queue};
+use parking_lot::Mutex;
 use ratatui::backend::{Backend, CrosstermBackend};
 use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Rect};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::app::App;
 use super::input::Reader;
@@ -82,22 +82,20 @@ pub fn copy(text: Raw<&str>) {
 
 impl Terminal {
     pub fn start(jobs: Jobs) -> io::Result<Self> {
-        let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT])?;
         let crash = Arc::new(Mutex::new(None));
         let (on_signal, on_panic, place) = (jobs.clone(), jobs.clone(), crash.clone());
-        std::thread::spawn(move || {
+        crate::os::on_stop(move |how| {
             // In raw mode Ctrl+C is a key, so as a signal it was meant for the user's own editor.
-            let for_us = |signal: &i32| {
-                matches!(*signal, SIGTERM | SIGHUP)
-                    || terminal::is_raw_mode_enabled().unwrap_or(true)
-            };
-            signals.forever().filter(for_us).for_each(|_| _ = on_signal.send(Event::Terminate));
-        });
+            if how != crate::os::Stop::Interrupt || terminal::is_raw_mode_enabled().unwrap_or(true)
+            {
+                on_signal.send(Event::Terminate);
+            }
+        })?;
         std::panic::set_hook(Box::new(move |panic| {
             if crate::note::links::GUARDED.get() {
                 return;
             }
-            let mut place = place.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut place = place.lock();
             place.get_or_insert_with(|| {
                 panic.location().map(ToString::to_string).unwrap_or_default()
             });
@@ -113,7 +111,7 @@ impl Terminal {
     /// Restores the terminal, and says where the app crashed if it did.
     pub fn finish(self) -> Option<Masked> {
         leave();
-        let place = self.crash.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let place = self.crash.lock().take();
         place.map(|place| t!("crashed", place = place))
     }
 

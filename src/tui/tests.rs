@@ -10,7 +10,7 @@ use crate::ops::Places;
 
 #[test]
 fn every_action_has_a_label_in_both_languages_and_the_default_keys_are_valid() {
-    for (action, language) in Action::all()
+    for (action, language) in Action::ALL
         .iter()
         .flat_map(|action| [(action, Language::English), (action, Language::Chinese)])
     {

@@ -185,5 +185,5 @@ fn the_app_connects_to_dsh_and_shows_when_the_bridge_fails() {
         .find(|path| path.ends_with("bridge.mjs"))
         .unwrap();
     std::fs::remove_file(sandbox.home.join(".dsh").join(bridge)).unwrap();
-    app.wait_for("DSH bridge failing").send("j").wait_for("dsh install");
+    app.wait_for("DSH bridge: see why").send("j").wait_for("dsh install");
 }

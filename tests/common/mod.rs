@@ -46,8 +46,12 @@ impl Sandbox {
 
     /// With a copy of the store in `tests/fixtures/plugin-store`.
     pub fn with_sample() -> Self {
+        Self::with_store("plugin-store")
+    }
+
+    pub fn with_store(fixture: &str) -> Self {
         let sandbox = Self::new();
-        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/plugin-store");
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
         for (path, (bytes, _)) in snapshot(&sample) {
             sandbox.write(path.to_str().unwrap(), bytes);
         }

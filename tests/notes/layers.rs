@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::sources::{Source, sources};
 
 const LAYERS: [&[&str]; 5] = [
-    &["error", "i18n", "secret", "text"],
+    &["error", "i18n", "os", "secret", "text"],
     &["artifact", "editor", "note", "payload", "query", "schedule", "workflow"],
     &[
         "config", "dsh", "embed", "exchange", "external", "history", "index", "llm", "media",
@@ -123,7 +123,9 @@ fn modules_form_no_cycle() {
 #[test]
 fn pure_layers_touch_no_file_network_clock_or_terminal() {
     let effects = r"\b(?:fs|net|env|process)::|\bFile::|\bstd(?:in|out|err)\(|\be?print(?:ln)?!|\b(?:SystemTime|Utc|Local)::now";
-    assert_only_in(effects, |source| layer(source.module()) >= STORAGE);
+    let may = |source: &Source| layer(source.module()) >= STORAGE || source.is_in(&["os"]);
+    assert_only_in(effects, may);
+    assert_only_in(r"\bos::", may);
     // A merge gives its diff a deadline, so that two unrelated texts cannot hang a save.
     assert_only_in(r"\bInstant::now", |source| {
         layer(source.module()) >= STORAGE || source.is_in(&["note/merge.rs"])
@@ -137,6 +139,13 @@ fn each_big_dependency_has_one_home() {
     assert_only_in(r"\bclap::", |source| source.is_in(&["cli"]));
     assert_only_in(r"\b(?:ureq|tokenizers|ndarray)::", |source| source.is_in(&["embed", "llm"]));
     assert_only_in(r"\bnotify::", |source| source.is_in(&["store"]));
+}
+
+#[test]
+fn what_differs_between_systems_has_one_home() {
+    assert_only_in(r"\bos::(?:unix|windows|fd)\b|\b(?:rustix|libc|signal_hook)::", |source| {
+        source.is_in(&["os"])
+    });
 }
 
 #[test]

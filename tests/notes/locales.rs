@@ -66,7 +66,7 @@ fn every_command_and_flag_has_chinese_help() {
 #[test]
 fn every_error_has_a_message() {
     let english = messages(Language::English);
-    for kind in Kind::all() {
+    for kind in Kind::ALL {
         assert!(english.contains_key(&format!("error-{}", kind.code())), "{kind:?}");
     }
 }

@@ -17,6 +17,7 @@ mod locales;
 mod planted;
 mod plugin;
 mod races;
+mod released;
 mod sample;
 mod sources;
 mod support;

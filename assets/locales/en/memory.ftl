@@ -72,7 +72,6 @@ manager-too-many = At most { $count } notes can be ticked at once. Narrow the li
 manager-ticked = { $count } ticked
 injected-many = Changed { $count } notes.
 injected-many-undo = Changed { $count } notes. { $key } undoes it.
-injected-many-undone = The batch change is undone.
 injected-scope-only = It is not injected. When it is, it will be for { $scope }.
 copied-for-chat =
     { $count ->

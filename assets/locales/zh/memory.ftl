@@ -68,7 +68,6 @@ manager-too-many = 一次最多勾选 { $count } 条。请先用搜索缩小范�
 manager-ticked = 已勾选 { $count } 条
 injected-many = 已修改 { $count } 条笔记。
 injected-many-undo = 已修改 { $count } 条笔记。按 { $key } 撤销。
-injected-many-undone = 已撤销批量修改。
 injected-scope-only = 它尚未注入。注入后的范围是：{ $scope }。
 copied-for-chat = 已复制 { $count } 条，机密已打码。可以粘贴到对话里。
 

@@ -1,11 +1,8 @@
 //! `job`.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use super::New;
 use crate::cli::Out;
@@ -108,12 +105,7 @@ pub fn follow(id: &str, notes: &Notebook, out: &Out) -> Result<()> {
     let style = ProgressStyle::with_template("{spinner} {prefix} {pos}/{len} {wide_bar} {msg}");
     let bar = ProgressBar::no_length().with_prefix(id.to_owned());
     bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    // The first signal stops the job in good order, and a second one the program.
-    let signalled = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        let _ = flag::register_conditional_default(signal, signalled.clone());
-        let _ = flag::register(signal, signalled.clone());
-    }
+    let signalled = crate::os::stop_flag();
     let job = notes.run_job(id, |progress| {
         if signalled.load(Ordering::Relaxed) {
             let _ = notes.stop_job(id);

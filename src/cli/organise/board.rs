@@ -95,9 +95,7 @@ pub fn run(wanted: Board, notes: &Notebook, out: &Out) -> Result<()> {
         };
         return out.value(&Cards { count, cards: shown.into_iter().map(card).collect() });
     }
-    let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok();
-    let width =
-        size.map(|size| usize::from(size.ws_col)).filter(|&width| width >= 10).unwrap_or(100);
+    let width = crate::os::terminal_columns().filter(|&width| width >= 10).unwrap_or(100);
     let columns = board_columns(wanted.columns.unwrap_or(notes.config().board_columns), width);
     shown.chunks(columns).try_for_each(|row| out.text(&tiled(row, width / columns)))?;
     if count > cards.len() {

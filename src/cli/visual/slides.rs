@@ -1,15 +1,12 @@
 //! `slides …`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
-
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::plan;
 use crate::cli::Out;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::ops::Notebook;
 use crate::ops::visual::EXPORTS;
 use crate::secret::{Masked, scrub};
@@ -79,10 +76,7 @@ fn export(
             error!(BadChoice, key = "--format", value = ending, choices = EXPORTS.join(", "))
         }),
     }?;
-    let (note, stop) = (notes.resolve_live(wanted)?, Arc::new(AtomicBool::new(false)));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, stop.clone()).at(Path::new("signal"))?;
-    }
+    let (note, stop) = (notes.resolve_live(wanted)?, crate::os::stop_flag());
     let spinner =
         indicatif::ProgressBar::new_spinner().with_message(t!("slides-exporting").to_string());
     spinner.enable_steady_tick(Duration::from_millis(120));

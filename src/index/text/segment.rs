@@ -4,10 +4,10 @@
 //! names, one to a line, then where each name's list begins, then the lists. Data is read as it is
 //! needed and checked block by block, so damage is noticed and never answers a query.
 
+use crate::os::FileExt;
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;

@@ -9,8 +9,8 @@ use super::segment::Segment;
 use super::{TextIndex, files, key, name_digest, remove, settled_stamp};
 use crate::error::{At, Result};
 use crate::index::{Catalog, Entry, Progress};
+use crate::os::Dir;
 use crate::query::Fields;
-use crate::store::os::Dir;
 use crate::store::{Store, atomic, parallel};
 
 /// Larger segments answer sooner; smaller ones cost less to make again when a note changes.

@@ -4,9 +4,11 @@ mod fuse;
 mod upkeep;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 pub use fuse::By;
 pub use upkeep::{Follower, MeaningStatus, Readiness};
@@ -51,7 +53,7 @@ impl State {
 
 impl Model {
     fn query(&self, text: &Masked) -> Result<Vec<f32>> {
-        let last = || self.last_query.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || self.last_query.lock();
         if let Some((_, vector)) = last().as_ref().filter(|(known, _)| known == text) {
             return Ok(vector.clone());
         }
@@ -92,7 +94,7 @@ impl Notebook {
         settings.remember(&self.places)?;
         self.meaning.on.store(settings.on, Ordering::Relaxed);
         if !settings.on {
-            *self.meaning.model.lock().unwrap_or_else(PoisonError::into_inner) = None;
+            *self.meaning.model.lock() = None;
             std::fs::remove_dir_all(self.vectors_dir()).at_optional(&self.vectors_dir())?;
         }
         Ok(())
@@ -115,7 +117,7 @@ impl Notebook {
     fn model(&self, settings: &Meaning) -> Result<Arc<Model>> {
         let source = Source::of(settings, &self.places)?;
         let space = source.space()?;
-        let mut kept = self.meaning.model.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.meaning.model.lock();
         if let Some(model) = kept.as_ref().filter(|old| old.space == space && old.source == source)
         {
             return Ok(model.clone());

@@ -1,6 +1,5 @@
 //! Looking at jobs, stopping them, and deciding all their plans.
 
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -165,7 +164,8 @@ impl Notebook {
     pub(in crate::ops) fn start_detached(&self, args: &[&str], input: Stdio) -> Result<Child> {
         let program = std::env::current_exe().at(Path::new(env!("CARGO_PKG_NAME")))?;
         let mut command = Command::new(&program);
-        command.arg("--dir").arg(self.root()).args(args).process_group(0);
+        command.arg("--dir").arg(self.root()).args(args);
+        crate::os::in_own_group(&mut command);
         command.stdin(input).stdout(Stdio::null()).stderr(Stdio::null()).spawn().at(&program)
     }
 

@@ -1,7 +1,5 @@
 //! The write path for many notes at once.
 
-use std::sync::PoisonError;
-
 use crate::error::{Error, Result};
 use crate::history::plans::FileChange;
 use crate::history::{self, ours};
@@ -44,7 +42,7 @@ impl Notebook {
 
     /// Has the caches forget what a write replaced, before the command ends.
     pub(super) fn mark_outdated(&self) {
-        *self.outdated.lock().unwrap_or_else(PoisonError::into_inner) = Some(true);
+        *self.outdated.lock() = Some(true);
     }
 
     fn put_batch(&self, lock: &Lock, batch: &[FileChange], beside_plugin: bool) -> Result<()> {

@@ -82,7 +82,7 @@ impl App {
             _ if self.perform_transfer(action) => {}
             _ if self.perform_model(action) => {}
             _ if self.perform_visual(action) => {}
-            _ if !Action::commands().contains(&action) => {}
+            _ if !Action::COMMANDS.contains(&action) => {}
             _ if self.open.is_none() => self.say(t!("no-note")),
             _ => self.perform_on_note(action),
         }

@@ -25,7 +25,7 @@ impl App {
         };
         self.push(Picker::new(
             Action::Palette.label(),
-            Action::commands().iter().map(item).collect(),
+            Action::COMMANDS.iter().map(item).collect(),
             run,
         ));
     }

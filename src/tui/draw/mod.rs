@@ -19,8 +19,7 @@ use super::mouse::Target;
 const TWO_PANES: u16 = 80;
 
 pub fn local_time(ms: i64) -> String {
-    let time = chrono::DateTime::from_timestamp_millis(ms).unwrap_or_default();
-    time.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string()
+    crate::note::time::local(ms, "%Y-%m-%d %H:%M")
 }
 
 /// Returns where the terminal's cursor goes.

@@ -1,8 +1,9 @@
 //! The list of suggestions, where each leads, and their count for the badge.
 
 use crate::note::Role;
+use crate::ops::Change;
 use crate::ops::organise::{Class, Finding, Suggestions};
-use crate::ops::{Change, give_back_free_memory};
+use crate::os::give_back_free_memory;
 use crate::secret::Masked;
 use crate::tui::action::Action;
 use crate::tui::app::{App, Focus};

@@ -9,9 +9,10 @@ mod render;
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
@@ -81,7 +82,7 @@ impl State {
 }
 
 fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
+    state.lock()
 }
 
 pub struct Pictures {

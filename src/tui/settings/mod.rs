@@ -46,7 +46,7 @@ pub fn key_rows(notes: &Notebook) -> Vec<KeyRow> {
     for place in keymap.places() {
         rows.extend(keymap.bound_in(place).iter().map(|(action, keys)| row(place, *action, keys)));
     }
-    let mut unbound = Action::commands();
+    let mut unbound = Action::COMMANDS.to_vec();
     unbound.retain(|action| rows.iter().all(|row| *row.action != *action.name()));
     rows.extend(unbound.into_iter().map(|action| row("global", action, &[])));
     rows

@@ -4,9 +4,10 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
 use syntect::easy::ScopeRangeIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
@@ -121,7 +122,7 @@ pub struct Syntax {
 }
 
 fn lock(cache: &Mutex<Cache>) -> MutexGuard<'_, Cache> {
-    cache.lock().unwrap_or_else(PoisonError::into_inner)
+    cache.lock()
 }
 
 impl Syntax {
@@ -160,7 +161,7 @@ impl Syntax {
             loop {
                 if calls.recv_timeout(patience).is_err() {
                     grammars = None;
-                    crate::ops::give_back_free_memory();
+                    crate::os::give_back_free_memory();
                     if calls.recv().is_err() {
                         return;
                     }

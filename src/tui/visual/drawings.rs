@@ -137,5 +137,5 @@ fn work(shared: &Mutex<Cache>, wake: &dyn Fn()) {
     cache.working = false;
     drop(cache);
     wake();
-    crate::ops::give_back_free_memory();
+    crate::os::give_back_free_memory();
 }

@@ -1,16 +1,54 @@
-//! The system calls that the standard library lacks.
+//! Files, their owners and their stamps.
 
-use std::fs::{DirBuilder, File, Metadata};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, DirEntryExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, DirEntryExt, MetadataExt, OpenOptionsExt};
+pub use std::os::unix::fs::{FileExt, symlink as link_dir};
+pub use std::os::unix::net::UnixStream as Socket;
 use std::path::Path;
 
 use rustix::fs::{AtFlags, FileType, Mode, OFlags};
+
+use crate::os::Stat;
 
 pub fn private_dir_builder() -> DirBuilder {
     let mut builder = DirBuilder::new();
     builder.mode(0o700);
     builder
+}
+
+pub fn private_file_options() -> OpenOptions {
+    let mut options = File::options();
+    options.mode(0o600);
+    options
+}
+
+/// For a new directory that must be private from its first moment.
+pub fn private_dir_permissions() -> Option<Permissions> {
+    Some(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}
+
+pub fn is_program(about: &Metadata) -> bool {
+    about.is_file() && about.mode() & 0o111 != 0
+}
+
+pub fn owner(about: &Metadata) -> u32 {
+    about.uid()
+}
+
+pub fn connect(socket: &Path) -> io::Result<Socket> {
+    Socket::connect(socket)
+}
+
+/// Writes out everything on the file system of `path`. `None` where there is no such call.
+#[cfg(target_os = "linux")]
+pub fn sync_file_system(path: &Path) -> Option<io::Result<()>> {
+    Some(File::open(path).and_then(|file| Ok(rustix::fs::syncfs(file)?)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn sync_file_system(_: &Path) -> Option<io::Result<()>> {
+    None
 }
 
 /// Whether other users may look into it.
@@ -21,41 +59,6 @@ pub fn is_shared(about: &Metadata) -> bool {
 /// Only root may give a file away, and only root needs to.
 pub fn copy_owner(from: &Metadata, to: &File) {
     let _ = std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()));
-}
-
-/// Keeps large blocks of memory apart, so that freeing one gives it back. Left to itself, glibc
-/// learns to keep them, once for each thread that has searched a large store.
-pub fn give_back_large_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes two integers, and only changes where later allocations are placed.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10);
-    }
-}
-
-/// Returns freed memory that lies between blocks still in use.
-pub fn give_back_free_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it takes an integer, locks the allocator, and touches only memory that is free.
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}
-
-/// Marks this thread, and those that it starts, as background work. Since Linux 6.12 a thread that
-/// wakes up takes the core from one with a longer time slice, so a key never waits for a large save.
-/// Unlike a lower priority, this leaves the work its full share of a busy machine.
-pub fn give_way_to_typing() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: zero is valid for every field, and both calls stay within the struct's size.
-    unsafe {
-        let mut attributes: libc::sched_attr = std::mem::zeroed();
-        let size = size_of::<libc::sched_attr>();
-        if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size, 0) == 0 {
-            attributes.sched_runtime = 10_000_000;
-            libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
-        }
-    }
 }
 
 /// Swaps two names in one step. Not every file system can.
@@ -89,18 +92,6 @@ pub fn wait_for_writers(file: &File) {
 
 #[cfg(not(target_os = "linux"))]
 pub fn wait_for_writers(_: &File) {}
-
-/// What a file's inode says about it.
-#[derive(Clone, Copy)]
-pub struct Stat {
-    pub size: u64,
-    pub modified_ms: i64,
-    /// When the inode last changed, in nanoseconds. Unlike the modification time, no program can set it.
-    pub changed_ns: i64,
-    pub inode: u64,
-    pub regular: bool,
-    pub symlink: bool,
-}
 
 /// An open directory. Looking a name up in it spares the kernel the walk down its path.
 pub struct Dir(File);

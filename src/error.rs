@@ -7,41 +7,19 @@ use crate::secret::Masked;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kind(&'static str);
-
 macro_rules! kinds {
     ($($kind:ident $code:literal,)*) => {
-        #[allow(non_upper_case_globals)]
-        impl $crate::error::Kind { $(pub const $kind: Self = Self($code);)* }
-        pub(super) const KINDS: &[$crate::error::Kind] = &[$($crate::error::Kind::$kind),*];
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind { $($kind),* }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$kind),*];
+
+            pub fn code(self) -> &'static str {
+                match self { $(Kind::$kind => $code),* }
+            }
+        }
     };
-}
-
-mod dispatch;
-mod model;
-mod organise;
-mod sessions;
-mod transfer;
-mod visual;
-
-impl Kind {
-    pub fn all() -> Vec<Self> {
-        [
-            KINDS,
-            sessions::KINDS,
-            dispatch::KINDS,
-            organise::KINDS,
-            transfer::KINDS,
-            model::KINDS,
-            visual::KINDS,
-        ]
-        .concat()
-    }
-
-    pub fn code(self) -> &'static str {
-        self.0
-    }
 }
 
 kinds! {
@@ -131,6 +109,137 @@ kinds! {
     SettingMisspelt "setting-misspelt",
     BadSetting "bad-setting",
     NoSettingChanged "no-setting-changed",
+
+    // Sessions, quotes and the status note
+    AmbiguousSession "ambiguous-session",
+    NoneFollowed "none-followed",
+    NoLog "no-log",
+    LogDamaged "log-damaged",
+    OthersTranscript "others-transcript",
+    NotAQuote "not-a-quote",
+    PassageGone "passage-gone",
+    NoStatus "no-status",
+    Tmux "tmux",
+    NotCopied "not-copied",
+
+    // Dispatches and schedules
+    DshDown "dsh-down",
+    DshSilent "dsh-silent",
+    DshRefused "dsh-refused",
+    NoDsh "no-dsh",
+    BridgeOutdated "bridge-outdated",
+    TargetGone "target-gone",
+    SetupNeedsNew "setup-needs-new",
+    ModelPair "model-pair",
+    InstructionTooLong "instruction-too-long",
+    TaskTooLong "task-too-long",
+    PreviewStale "preview-stale",
+    NotSent "not-sent",
+    DispatchFailed "dispatch-failed",
+    BadRecords "bad-records",
+    NoTask "no-task",
+    NotRunning "not-running",
+    NoRunLog "no-run-log",
+    NoSchedule "no-schedule",
+    NoTarget "no-target",
+    AtOrEvery "at-or-every",
+    BadAt "bad-at",
+    BadWhen "bad-when",
+    BadInterval "bad-interval",
+    IntervalRange "interval-range",
+    BadAnchor "bad-anchor",
+    AnchorNeedsDays "anchor-needs-days",
+    BadWeekday "bad-weekday",
+    TimePassed "time-passed",
+    TaskOver "task-over",
+    StillRunning "still-running",
+
+    // Organising
+    BadFolderName "bad-folder-name",
+    FolderExists "folder-exists",
+    FolderCycle "folder-cycle",
+    FoldersMoved "folders-moved",
+    FolderAmbiguous "folder-ambiguous",
+    NoTag "no-tag",
+    NotTrashed "not-trashed",
+    NotConfirmed "not-confirmed",
+    MergeTooFew "merge-too-few",
+    MergeTwice "merge-twice",
+    MergeSystem "merge-system",
+    NoMerge "no-merge",
+    BoardFileExists "board-file-exists",
+
+    // Import, export and sync
+    UnknownSource "unknown-source",
+    UnknownPlugin "unknown-plugin",
+    UnclearDate "unclear-date",
+    FileTooLarge "file-too-large",
+    NothingToImport "nothing-to-import",
+    HoldsNul "holds-nul",
+    NoNotesThere "no-notes-there",
+    NoTransfer "no-transfer",
+    NothingToExport "nothing-to-export",
+    ExportExists "export-exists",
+    ExportNotEmpty "export-not-empty",
+    NoGit "no-git",
+    Git "git",
+    NoRemote "no-remote",
+    BadRemote "bad-remote",
+    SyncRunning "sync-running",
+    SyncRemovesMany "sync-removes-many",
+    NotPushed "not-pushed",
+    NoConflict "no-conflict",
+
+    // The model and its workflows
+    NoModel "no-model",
+    ModelAuth "model-auth",
+    ModelQuota "model-quota",
+    ModelBusy "model-busy",
+    ModelServer "model-server",
+    ModelRefused "model-refused",
+    ModelUnreachable "model-unreachable",
+    ModelTimeout "model-timeout",
+    ModelNotChat "model-not-chat",
+    ModelCut "model-cut",
+    ModelTooLong "model-too-long",
+    ModelEmpty "model-empty",
+    ModelReply "model-reply",
+    MarkerLost "marker-lost",
+    WhenTooSlow "when-too-slow",
+    NotVerbatim "not-verbatim",
+    BadCitation "bad-citation",
+    NoteTooLong "note-too-long",
+    AttachmentTooLarge "attachment-too-large",
+    BadOption "bad-option",
+    NoneChosen "none-chosen",
+    NoDiscovery "no-discovery",
+    NoEvidence "no-evidence",
+    PrivateAddress "private-address",
+    Fetch "fetch",
+    NoJob "no-job",
+    JobRunning "job-running",
+    JobCancelled "job-cancelled",
+    JobTooLarge "job-too-large",
+    JobFailed "job-failed",
+
+    // Diagrams and slides
+    BadDescription "bad-description",
+    NoDescription "no-description",
+    WrongFormat "wrong-format",
+    BrokenDiagrams "broken-diagrams",
+    NotRepaired "not-repaired",
+    NoArtifact "no-artifact",
+    ArtifactTooLarge "artifact-too-large",
+    UnsafeSource "unsafe-source",
+    Unavailable "unavailable",
+    ProgramFailed "program-failed",
+    ProgramTimeout "program-timeout",
+    ProgramCancelled "program-cancelled",
+    ProgramOutput "program-output",
+    DeckTooLarge "deck-too-large",
+    DeckExists "deck-exists",
+    DeckEnding "deck-ending",
+    DeckInStore "deck-in-store",
 }
 
 /// Details are masked, because a parser's complaint can quote its input.
