@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use parking_lot::Mutex;
 
 use crate::secret::{Masked, scrub};
 
@@ -14,11 +15,13 @@ pub enum Language {
     Chinese,
 }
 
+type Bundle = FluentBundle<FluentResource>;
+
 static CHINESE: AtomicBool = AtomicBool::new(false);
 
 macro_rules! sources {
     ($code:literal: $($file:literal),*) => {
-        &[$(include_str!(concat!("../assets/locales/", $code, "/", $file, ".ftl"))),*]
+        concat!($("\n", include_str!(concat!("../assets/locales/", $code, "/", $file, ".ftl"))),*)
     };
     ($code:literal) => {
         sources!($code: "core", "plans", "dsh", "agent", "cli", "media", "memory", "app", "search", "meaning", "settings", "sessions", "dispatch", "organise", "transfer", "model", "visual")
@@ -46,19 +49,15 @@ impl Language {
         CHINESE.store(self == Self::Chinese, Ordering::Relaxed);
     }
 
-    fn bundle(self) -> &'static FluentBundle<FluentResource> {
-        type Bundle = LazyLock<FluentBundle<FluentResource>>;
-        static EN: Bundle = LazyLock::new(|| load("en", sources!("en")));
-        static ZH: Bundle = LazyLock::new(|| load("zh", sources!("zh")));
-        match self {
-            Self::English => &EN,
-            Self::Chinese => &ZH,
-        }
-    }
-
     /// The message `key` in this language, if there is one.
     pub fn lookup(self, key: &str, args: &[(&str, Masked)]) -> Option<Masked> {
-        let bundle = self.bundle();
+        static EN: LazyLock<Mutex<Bundle>> = LazyLock::new(|| empty_bundle("en"));
+        static ZH: LazyLock<Mutex<Bundle>> = LazyLock::new(|| empty_bundle("zh"));
+        let (mut bundle, source) = match self {
+            Self::English => (EN.lock(), sources!("en")),
+            Self::Chinese => (ZH.lock(), sources!("zh")),
+        };
+        load(&mut bundle, source, key);
         let pattern = bundle.get_message(key)?.value()?;
         let args: FluentArgs = args.iter().map(|(name, text)| (*name, value(name, text))).collect();
         Some(scrub(bundle.format_pattern(pattern, Some(&args), &mut Vec::new())))
@@ -70,14 +69,34 @@ fn value<'a>(name: &str, text: &'a str) -> FluentValue<'a> {
     if name == "count" { FluentValue::try_number(text) } else { text.into() }
 }
 
-fn load(code: &str, sources: &[&str]) -> FluentBundle<FluentResource> {
+fn empty_bundle(code: &str) -> Mutex<Bundle> {
     let mut bundle = FluentBundle::new_concurrent(vec![code.parse().expect("valid language code")]);
     bundle.set_use_isolating(false);
-    for source in sources {
-        let resource = FluentResource::try_new((*source).to_owned()).expect("valid Fluent");
-        bundle.add_resource(resource).expect("no message is defined twice");
+    Mutex::new(bundle)
+}
+
+/// Parses one message and those that it refers to. A command says one or two things, and parsing
+/// them all would take as long as its work.
+fn load(bundle: &mut Bundle, source: &str, key: &str) {
+    if !bundle.has_message(key)
+        && let Some(text) = definition(source, key)
+    {
+        bundle.add_resource_overriding(
+            FluentResource::try_new(text.to_owned()).expect("valid Fluent"),
+        );
+        let placed =
+            text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.trim()));
+        placed.for_each(|other| load(bundle, source, other));
     }
-    bundle
+}
+
+/// From `key =` up to the next message or comment.
+fn definition<'a>(source: &'a str, key: &str) -> Option<&'a str> {
+    let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let find = || memchr::memmem::find(source.as_bytes(), format!("\n{key} =").as_bytes());
+    let rest = &source[is_name.then(find)?? + 1..];
+    let ends = |(at, _): &(usize, &str)| !rest[at + 1..].starts_with([' ', '}', '\n']);
+    Some(&rest[..rest.match_indices('\n').find(ends).map_or(rest.len(), |(at, _)| at)])
 }
 
 /// The message `key` in the current language. The `locales` test checks that keys exist.

@@ -26,6 +26,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Open the app (the default)
     Tui {
@@ -314,11 +315,18 @@ pub struct Payload {
 }
 
 impl Cli {
+    /// Every command with its arguments. A run builds only those of the command that it is given.
+    pub fn described() -> clap::Command {
+        let mut command = Self::command();
+        command.build();
+        command
+    }
+
     /// Exits with 2 on wrong usage. `language` is asked for only if there is something to say.
     pub fn read(language: impl FnOnce() -> Language) -> Self {
         Self::try_parse().unwrap_or_else(|_| {
             language().activate();
-            let matches = translate(Self::command(), "help").get_matches();
+            let matches = translate(Self::described(), "help").get_matches();
             Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
         })
     }

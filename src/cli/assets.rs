@@ -9,6 +9,7 @@ use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Attach an image to the end of a note, shrinking it if it is large
     Add {

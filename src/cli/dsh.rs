@@ -9,6 +9,7 @@ use crate::secret::Masked;
 use crate::t;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Give DSH your injected notes and the note tools (--yes also switches dsh-notes-plugin off)
     Install,

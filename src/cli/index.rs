@@ -10,6 +10,7 @@ use crate::ops::{IndexStatus, MeaningStatus, Notebook, Progress};
 use crate::{outbound, t, text};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Say how much of the store is indexed
     Status,

@@ -12,6 +12,7 @@ use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Turn it on: fetch the model if need be and embed the notes. Run it again to resume
     On(Choice),

@@ -8,6 +8,7 @@ use crate::secret::{Masked, scrub};
 use crate::{t, text};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Ask agents to keep a work log, by injecting a guide that you can edit
     On(Reach),

@@ -11,6 +11,7 @@ use crate::secret::Masked;
 use crate::{outbound, t, text};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run a workflow, such as organise or translate, and print the id of each plan that it makes
     New(Box<super::model::New>),

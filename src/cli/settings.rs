@@ -11,6 +11,7 @@ use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List every setting with its value (the default); * marks those that you have set
     List,

@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use clap::CommandFactory;
 use clap_complete::env::Shells;
 use clap_complete::{ArgValueCompleter, CompleteEnv, CompletionCandidate};
 
@@ -24,7 +23,7 @@ const MOST_CANDIDATES: usize = 200;
 pub fn complete() {
     if let Some(shell) = std::env::var_os(ASKING) {
         // Bash puts a candidate on the command line as it is; the other shells quote it.
-        let command = || knowing_the_store(Cli::command(), shell == "bash");
+        let command = || knowing_the_store(Cli::described(), shell == "bash");
         CompleteEnv::with_factory(command).var(ASKING).complete();
     }
 }
@@ -93,7 +92,7 @@ pub fn completions(shell: &str, out: &Out) -> Result<()> {
 }
 
 pub fn man(into: Option<&Path>, out: &Out) -> Result<()> {
-    let (command, mut page) = (Cli::command(), Vec::new());
+    let (command, mut page) = (Cli::described(), Vec::new());
     if let Some(dir) = into {
         std::fs::create_dir_all(dir).at(dir)?;
         return clap_mangen::generate_to(command, dir).at(dir);

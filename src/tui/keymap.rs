@@ -124,16 +124,22 @@ impl Keymap {
         let defaults: KeyTable = toml_edit::de::from_str(include_str!("../../assets/keymap.toml"))
             .expect("valid keymap");
         let (mut keymap, mut errors) = (Self { rows: Vec::new() }, Vec::new());
-        for (place, rows) in defaults.iter().chain(&config.keys) {
+        let tables = [(&defaults, false), (&config.keys, true)];
+        for (own, (place, rows)) in
+            tables.iter().flat_map(|(it, own)| it.iter().map(move |it| (*own, it)))
+        {
             for (name, keys) in rows {
-                let row = format!("keys.{place}.{name}");
-                let bad = |name: &String| config.blame(&row, error!(BadKey, name = name));
+                let row = || format!("keys.{place}.{name}");
+                let bad = |name: &String| config.blame(&row(), error!(BadKey, name = name));
                 let chords = keys
                     .iter()
                     .map(|key| Chord::parse(key).ok_or_else(|| bad(key)))
                     .collect::<Result<Vec<_>, _>>();
                 match (defaults.contains_key(place), Action::named(name), chords) {
-                    (true, Some(action), Ok(chords)) => keymap.bind(place, action, chords),
+                    (true, Some(action), Ok(chords)) if own => keymap.bind(place, action, chords),
+                    (true, Some(action), Ok(chords)) => {
+                        keymap.rows.push((place.clone(), action, chords))
+                    }
                     (false, ..) => errors.push(bad(place)),
                     (_, None, _) => errors.push(bad(name)),
                     (.., Err(error)) => errors.push(error),

@@ -16,7 +16,14 @@ fn every_action_has_a_label_in_both_languages_and_the_default_keys_are_valid() {
     {
         assert!(language.lookup(&format!("action-{}", action.name()), &[]).is_some(), "{action:?}");
     }
-    assert_eq!(Keymap::load(&Default::default()).1, []);
+    let (keymap, errors) = Keymap::load(&Default::default());
+    assert_eq!(errors, []);
+    for place in keymap.places() {
+        let rows = keymap.bound_in(place);
+        let mut keys: Vec<_> = rows.iter().flat_map(|row| row.1).map(|key| key.label()).collect();
+        keys.sort();
+        assert_eq!(keys.windows(2).find(|pair| pair[0] == pair[1]), None, "{place}");
+    }
 }
 
 /// No key makes the app panic, so this test starts itself again in a pseudo-terminal, where it runs

@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-use clap::CommandFactory;
 use serde_json::Value;
 
 use super::*;
@@ -43,9 +42,12 @@ fn code(value: &Value) -> String {
 }
 
 fn command_rows(command: &clap::Command, path: &str, table: &mut String) {
-    for inner in command.get_subcommands().filter(|it| !it.is_hide_set()) {
+    for inner in command.get_subcommands().filter(|it| !it.is_hide_set() && it.get_name() != "help")
+    {
         let path = format!("{path}{} ", inner.get_name());
-        let shown = inner.get_arguments().filter(|arg| !arg.is_hide_set());
+        let shown = inner
+            .get_arguments()
+            .filter(|arg| !arg.is_hide_set() && !arg.is_global_set() && arg.get_id() != "help");
         let word = |arg: &clap::Arg| {
             let name = arg
                 .get_long()
@@ -66,7 +68,7 @@ fn command_rows(command: &clap::Command, path: &str, table: &mut String) {
 #[test]
 fn the_table_of_commands_is_current() {
     let mut table = "| Command | Does | Flags |\n|---|---|---|\n".to_owned();
-    command_rows(&dsh_notes::cli::Cli::command(), "", &mut table);
+    command_rows(&dsh_notes::cli::Cli::described(), "", &mut table);
     assert_current("commands.md", &table);
 }
 

@@ -17,6 +17,7 @@ use crate::secret::Masked;
 use crate::{error, outbound, t};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Send a note to a DSH session as a task, and print the dispatch's id
     Dispatch(Dispatch),
@@ -56,7 +57,7 @@ pub struct Dispatch {
     wait: bool,
 }
 
-/// Where work goes.
+// Where work goes.
 #[derive(Args)]
 pub struct To {
     /// To this session: an id, the start of one, or a title

@@ -16,6 +16,7 @@ use crate::{error, outbound, t, text};
 const REPLY_CELLS: usize = 72;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List dispatches and schedules (the default)
     List {

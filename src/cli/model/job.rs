@@ -14,6 +14,7 @@ use crate::secret::Masked;
 use crate::{error, outbound, t};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Like `plan new`, but go on in the background and print the job's id
     Start(Box<New>),

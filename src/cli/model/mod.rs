@@ -13,6 +13,7 @@ use crate::ops::Notebook;
 use crate::ops::model::Selection;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Follow, stop, resume and decide batches of workflow steps
     #[command(subcommand)]

@@ -8,6 +8,7 @@ use crate::secret::{Masked, scrub};
 use crate::{error, outbound, t};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Say which model would be asked, without calling it
     Status,

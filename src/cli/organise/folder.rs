@@ -8,6 +8,7 @@ use crate::secret::{Masked, scrub};
 use crate::{outbound, t, text};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List folders
     List,

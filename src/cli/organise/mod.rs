@@ -16,6 +16,7 @@ use crate::secret::Masked;
 use crate::{error, t};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List, create, rename, move, hide or delete folders
     #[command(subcommand)]

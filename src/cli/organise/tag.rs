@@ -8,6 +8,7 @@ use crate::secret::scrub;
 use crate::{outbound, t, text};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List tags, each after its number of notes
     List,

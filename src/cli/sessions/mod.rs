@@ -15,6 +15,7 @@ use crate::secret::Raw;
 use crate::{error, outbound};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List DSH sessions by workspace, most recent first
     Sessions,

@@ -14,6 +14,7 @@ use crate::secret::{Masked, Outbound};
 use crate::t;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Bring in an export, a Markdown folder or file, another plugin's notes, or rule files
     Import(import::Import),

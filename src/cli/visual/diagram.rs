@@ -13,6 +13,7 @@ use crate::workflow::Options;
 use crate::{error, outbound, t};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print a note's diagrams as text
     Show {

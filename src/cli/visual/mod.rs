@@ -10,6 +10,7 @@ use crate::ops::model::Selection;
 use crate::workflow::Options;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Draw, check, repair and make diagrams
     #[command(subcommand)]

@@ -14,6 +14,7 @@ use crate::workflow::Options;
 use crate::{error, outbound, t};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Present a note on the whole terminal
     Present {
