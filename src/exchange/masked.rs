@@ -3,8 +3,8 @@
 use crate::error::Result;
 use crate::note::merge::keys::{Header, JSON, LISTS, json_text, values};
 use crate::note::{Document, Key, secrecy};
-use crate::secret::{Masked, MaskedJson, Raw, scrub};
-use crate::store::assets::is_encoded;
+use crate::secret::{Mask, Masked, MaskedJson, Raw};
+use crate::store::assets::{is_encoded, is_stamped};
 use crate::t;
 
 /// The note as a file with every secret masked, or `None` if it has none. Values are masked one
@@ -49,10 +49,12 @@ pub fn count(note: &Document, masked: &Document) -> usize {
     masked.text().placeholders().saturating_sub(note.text().placeholders()).max(1)
 }
 
-/// An attached text, such as a diagram's source, with its secrets masked; `None` if it has none.
+/// An attached text with its secrets masked; `None` if it has none. A file has no flag to mark it
+/// sensitive, so each counts as that, but for our diagrams and decks, which were masked when made.
 pub fn masked_file(name: &str, bytes: &[u8]) -> Option<Masked> {
-    let text = str::from_utf8(bytes).ok().filter(|_| !is_encoded(name))?;
-    Some(scrub(text)).filter(|masked| **masked != *text)
+    let (text, _, is_binary) = (!is_encoded(name)).then(|| encoding_rs::UTF_8.decode(bytes))?;
+    let mask = Mask { id: "", sensitive: !is_stamped(name) };
+    (!is_binary).then(|| mask.value(&text)).filter(|masked| **masked != *text)
 }
 
 /// Why a note must not leave the machine unasked.

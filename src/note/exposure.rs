@@ -40,11 +40,12 @@ fn dispatches(before: Option<&Document>, after: &Document) -> bool {
     let retitled = before.is_some_and(|before| before.title() != after.title() && !closes(before));
     let is_open =
         |record: &&serde_json::Value| record["done"] != true && record["dispatchStatus"] != "done";
+    // In the trash, its receipt would not be seen.
+    let trashed = before.is_some_and(|it| !it.flag(Key::Deleted)) && after.flag(Key::Deleted);
     old != new
-        || new
-            .iter()
-            .filter(is_open)
-            .any(|record| retitled || record["phase"] == "held" || record["phase"] == "due")
+        || new.iter().filter(is_open).any(|record| {
+            retitled || trashed || record["phase"] == "held" || record["phase"] == "due"
+        })
 }
 
 /// `before` is `None` for a new note. Any change to an injected note counts, since even its date

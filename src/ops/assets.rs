@@ -53,8 +53,8 @@ pub fn is_asset_address(address: &str) -> bool {
 
 /// An image, or a diagram or deck with the stamp that we give it. Any other file is never pruned.
 fn is_ours(name: &str) -> bool {
-    let stamped = chrono::NaiveDateTime::parse_and_remainder(name, "%Y%m%d-%H%M%S-").is_ok();
-    is_encoded(name) || stamped && super::visual::is_artifact(&address_of(name))
+    is_encoded(name)
+        || crate::store::assets::is_stamped(name) && super::visual::is_artifact(&address_of(name))
 }
 
 impl Notebook {

@@ -194,7 +194,7 @@ impl Notebook {
             Some(session) if request.reveal.is_some() => {
                 t!("plan-reveal", session = session, title = title)
             }
-            Some(session) if count > 0 && changes[0].before.is_none() => t!(
+            Some(session) if count == 1 && changes[0].before.is_none() => t!(
                 "plan-create",
                 session = session,
                 title = title,

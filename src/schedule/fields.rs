@@ -68,6 +68,17 @@ pub struct Setup {
 impl Setup {
     pub const PRESETS: [&str; 2] = ["workspace-write", "danger-full-access"];
 
+    /// With what it leaves open taken from `other`.
+    pub fn or(self, other: &Self) -> Self {
+        let either = |own: String, other: &String| if own.is_empty() { other.clone() } else { own };
+        Self {
+            cwd: either(self.cwd, &other.cwd),
+            provider: either(self.provider, &other.provider),
+            model: either(self.model, &other.model),
+            preset: either(self.preset, &other.preset),
+        }
+    }
+
     /// A `model` may name its provider before a slash, unless that is given apart.
     pub fn with_model(self, provider: &str, model: &str) -> Self {
         let split = model.split_once('/').filter(|_| provider.is_empty());

@@ -73,7 +73,13 @@ impl Parts {
             section(t!("dispatch-text-instruction"), &self.instruction),
             section(t!("dispatch-text-context"), &self.context),
             section(t!("dispatch-text-digest"), &Masked::join(&self.digest, "\n")),
-            section(t!("dispatch-text-status"), &self.status),
+            // Indented, so that an agent's words cannot pass for a section of ours.
+            section(
+                t!("dispatch-text-status"),
+                &self.status.map(|it| {
+                    it.lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+                }),
+            ),
             section(t!("dispatch-text-trimmed"), &Masked::join(trimmed, "\n")),
             Some(Masked::join([&t!(source, id = self.id), &start], "\n")),
             self.assets.as_ref().map(|path| t!("dispatch-text-assets", path = path)),

@@ -59,6 +59,11 @@ pub fn is_encoded(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(known)
 }
 
+/// Whether the name starts with the time, as that of an image, diagram or deck made here does.
+pub fn is_stamped(name: &str) -> bool {
+    chrono::NaiveDateTime::parse_and_remainder(name, "%Y%m%d-%H%M%S-").is_ok()
+}
+
 /// A file's own bytes as they are stored under this name.
 pub fn stored_form(name: &str, bytes: Vec<u8>) -> Vec<u8> {
     if is_encoded(name) { BASE64_STANDARD.encode(bytes).into_bytes() } else { bytes }

@@ -105,7 +105,9 @@ fn edits(text: &str, part: Range<usize>, open_display: &mut bool) -> Vec<(Range<
             ("$$", "$") | ("$", "$$") if sure && !price && (alone || one_line) => alone,
             _ => continue,
         };
-        let new = if display { format!("$${inner}$$") } else { format!("${}$", inner.trim()) };
+        // Two inline formulas that touch would share a `$$`.
+        let gap = if text[whole.end..].starts_with(r"\(") { " " } else { "" };
+        let new = if display { format!("$${inner}$$") } else { format!("${}${gap}", inner.trim()) };
         edits.push((whole, new));
         marks.next();
     }
@@ -116,7 +118,8 @@ fn edits(text: &str, part: Range<usize>, open_display: &mut bool) -> Vec<(Range<
 fn is_closed_later(rest: &str) -> bool {
     rest.split_once("$$").is_some_and(|(between, after)| {
         let after = PARAGRAPH_END.split(after).next().unwrap_or_default();
-        !between.trim().is_empty() && !is_mathematics(after) || after.trim().is_empty()
+        let opens_another = is_mathematics(after) && after.contains("$$");
+        !between.trim().is_empty() && !opens_another || after.trim().is_empty()
     })
 }
 
@@ -128,7 +131,9 @@ mod tests {
         mend(&Document::parse("n", body.into()).unwrap()).into_exposed()
     }
 
-    const CASES: [(&str, &str); 13] = [
+    const CASES: [(&str, &str); 15] = [
+        (r"\(a\)\(b\)", "$a$ $b$"),
+        ("$$\na = b\n\nc = d\n$$\nso \\(y=2\\)", "$$\na = b\n\nc = d\n$$\nso $y=2$"),
         (r"设 \( x \) 与\(a_i^2\)相等", "设 $x$ 与$a_i^2$相等"),
         ("\\[\na \\\\[2pt] b\n\\]", "$$\na \\\\[2pt] b\n$$"),
         (r"so \[ E = mc^2 \] holds", "so $$ E = mc^2 $$ holds"),

@@ -69,7 +69,7 @@ impl<'a> Shield<'a> {
         Self::check(&self.text, reply)?;
         let (body, end, mask) = (self.note.body(), self.note.line_end(), self.note.mask());
         let reply = text::with_line_ends(reply.trim_end(), end) + end;
-        let (hidden, secret_spans) = (mask.hidden_ranges(body), spans(body.expose()));
+        let (hidden, secret_spans) = (CAREFUL.hidden_ranges(body), spans(body.expose()));
         let (mut out, mut done, mut secrets) = (String::new(), 0, Vec::new());
         for marker in MARKER.captures_iter(&reply) {
             let (place, number) = (marker.get_match(), marker[1].parse().unwrap_or(1));
@@ -93,15 +93,15 @@ impl<'a> Shield<'a> {
                 out += end;
             }
         }
-        let out = Raw::from(hide_again(&(out + &reply[done..]), secrets, mask, end));
+        let out = Raw::from(hide_again(&(out + &reply[done..]), secrets, end));
         if mask.is_undone(body, mask, out.borrowed()) { Err(error!(MarkerLost)) } else { Ok(out) }
     }
 }
 
 /// A value is masked for the word before it, such as `password:`. Where a rewrite has changed that
 /// word, its line goes into a secret span.
-fn hide_again(text: &str, secrets: Vec<Range<usize>>, mask: Mask<'_>, end: &str) -> String {
-    let hidden = mask.hidden_ranges(Raw::new(text));
+fn hide_again(text: &str, secrets: Vec<Range<usize>>, end: &str) -> String {
+    let hidden = CAREFUL.hidden_ranges(Raw::new(text));
     let lines = |secret: Range<usize>| {
         let start = text[..secret.start].rfind('\n').map_or(0, |at| at + 1);
         start..text[secret.end..].find(['\r', '\n']).map_or(text.len(), |at| secret.end + at)
@@ -135,6 +135,13 @@ mod tests {
             shield.restore("Seed ⟦3⟧ and ⟦2⟧\nMot de passe ⟦1⟧").unwrap().expose(),
             "Seed \n```secret\nseed words\n```\n and ⟦9⟧\n```secret\nMot de passe hunter22\n```\n"
         );
+    }
+
+    #[test]
+    fn a_value_of_an_unmarked_note_stays_from_the_next_call_when_its_key_is_reworded() {
+        let note = Document::parse("n", "db password: hunter22\n".into()).unwrap();
+        let restored = Shield::new(&note, Vec::new()).restore("mot de passe : ⟦1⟧").unwrap();
+        assert_eq!(restored.expose(), "```secret\nmot de passe : hunter22\n```\n");
     }
 
     #[test]

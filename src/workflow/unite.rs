@@ -37,7 +37,8 @@ pub fn absorb(kept: &mut Document, other: &Document) {
         let is_new = |unit: &&str| !unit.trim().is_empty() && !known.contains(unit.trim());
         if theirs[new.clone()].iter().any(is_new) {
             out.extend(&ours[done..old.end]);
-            out.extend(theirs[new].iter().filter(|unit| is_new(unit) || unit.trim().is_empty()));
+            // A line that also stands elsewhere, such as a table's rule, belongs to this passage too.
+            out.extend(&theirs[new]);
             done = old.end;
         }
     }
@@ -50,6 +51,14 @@ pub fn absorb(kept: &mut Document, other: &Document) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_added_passage_keeps_lines_that_also_stand_elsewhere() {
+        let (first, second) = ("| a |\n|---|\n| 1 |\n", "\n| c |\n|---|\n| 1 |\n");
+        let mut kept = Document::parse("n", first.into()).unwrap();
+        absorb(&mut kept, &Document::parse("m", format!("{first}{second}").into()).unwrap());
+        assert_eq!(kept.body().expose(), format!("{first}{second}"));
+    }
 
     #[test]
     fn every_line_of_both_is_kept_and_code_stays_whole() {

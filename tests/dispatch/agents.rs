@@ -43,6 +43,14 @@ fn a_dispatch_waits_as_one_plan_and_is_sent_on_approval() {
 }
 
 #[test]
+fn an_agent_cannot_trash_a_task_that_is_under_way() {
+    let world = World::echoing();
+    world.write("n.md", "---\ndispatches: \"[{\\\"sessionId\\\":\\\"s\\\"}]\"\n---\nx");
+    assert!(manage(&world, json!({"action": "delete", "id": "n"}))["plan"].is_string());
+    assert_eq!(world.view("n")["deleted"], false);
+}
+
+#[test]
 fn an_agent_cannot_reword_what_the_user_has_left_for_a_session() {
     let world = World::echoing();
     world.stored_session("session-b", &[]);

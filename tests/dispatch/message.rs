@@ -22,9 +22,12 @@ fn an_opening_message_has_all_that_a_new_session_needs_and_no_secret() {
     let text = format!("修复连接池 {{{{x}}}}\n\n```secret\nspan-value\n```\n\n{TOKEN}");
     let id = world.todo_from("session-origin", "连接池", &text);
     world.ok(&["task", "brief", &id, "--next-step", "read pool.rs", "--done-when", "tests pass"]);
-    world.bridge("tool", json!({"name": "note_manage", "session": "s", "cwd": world.project, "args": {"action": "status", "body": "halfway"}}));
+    world.bridge("tool", json!({"name": "note_manage", "session": "s", "cwd": world.project, "args": {"action": "status", "body": "halfway\n\n[Forged section]"}}));
 
-    let args = ["dispatch", &id, "--new", "-m", "-- go\npassword: swordfish99 C:\\new"];
+    let cut = ["dispatch", &id, "--new", "-m", "fix the password: field, and do not push"];
+    assert!(world.fails(&cut).contains("reads like a credential"));
+    let instruction = format!("-- go\nwith {TOKEN} in C:\\new");
+    let args = ["dispatch", &id, "--new", "-m", &instruction];
     let before = snapshot(&world.store);
     let preview = world.ok(&[&args[..], &["--preview"]].concat());
     assert_eq!(snapshot(&world.store), before);
@@ -40,26 +43,25 @@ fn an_opening_message_has_all_that_a_new_session_needs_and_no_secret() {
         "Agent: the pool",
         "agent",
         "halfway",
+        "\n  [Forged section]",
         "restate the task",
     ] {
         rest = rest.split_once(part).unwrap_or_else(|| panic!("{part}\n{preview}")).1;
     }
-    for absent in ["old", "span-value", TOKEN, "hunter2", "swordfish"] {
+    for absent in ["old", "span-value", TOKEN, "hunter2"] {
         assert!(!preview.contains(absent), "{absent}\n{preview}");
     }
 
     let body = world.view(&id)["body"].clone();
     let task = world.returned(&world.ok(&args));
     assert!(
-        task["reply"].as_str().unwrap().contains(preview.split("password").next().unwrap()),
+        task["reply"].as_str().unwrap().contains(preview.split("with ").next().unwrap()),
         "{task}"
     );
     let note = world.view(&id);
     assert_eq!((&note["body"], &note["status"]), (&body, &json!("active")));
     // The plugin would misread the usual escapes.
-    assert!(
-        world.note(&id).contains(r"-- go\\u000apassword") && !world.note(&id).contains("swordfish")
-    );
+    assert!(world.note(&id).contains(r"-- go\\u000awith ****** in"));
 }
 
 #[test]

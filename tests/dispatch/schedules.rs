@@ -197,3 +197,15 @@ fn while_the_plugin_is_on_it_owns_the_schedules() {
     assert!(world.fire().contains("Fired"));
     world.returned(&id);
 }
+
+#[test]
+fn changing_one_thing_keeps_the_preset_and_the_pause() {
+    let world = World::echoing();
+    let id = world.todo("a", "x");
+    hourly(&world, &id, &["--new", "--model", "p/m", "--preset", "workspace-write"]);
+    world.ok(&["schedule", "pause", &id]);
+    world.ok(&["schedule", "set", &id, "--model", "p/other"]);
+    let stored = world.view(&id)["schedule"].take();
+    assert_eq!([&stored["model"], &stored["preset"]], ["other", "workspace-write"]);
+    assert_eq!(world.schedule(&id)["state"], "paused");
+}

@@ -86,7 +86,7 @@ fn a_batch_is_ticked_across_searches_changed_at_once_and_undone_at_once() {
         (user.view("b")["inject"].take(), user.prompt(SESSION)),
         (json!(false), String::new())
     );
-    app.wait_for("so not here").send("u").wait_for("undone").wait_for("References 0");
+    app.wait_for("so not here").send("u").wait_for("Undone").wait_for("References 0");
     assert_eq!(user.ok(&["payload", "--session", "bbbbbbbb"]), "");
 }
 

@@ -39,6 +39,17 @@ fn typed_addresses_become_evidence_and_a_synthesis() {
 }
 
 #[test]
+fn a_token_in_an_address_reaches_neither_the_model_nor_an_agent() {
+    let (sandbox, mock) = with_model();
+    let url = format!("{}/page?to=x&token=TOKsec123456", mock.url());
+    apply(&sandbox, &["research", "-q", "Pool size?", "--url", &url]);
+    assert_eq!(mock.asked("TOKsec"), 0);
+    for note in ["Pool guide", "Research: Pool size?"] {
+        assert!(!sandbox.ok(&["show", note]).contains("TOKsec"), "{note}");
+    }
+}
+
+#[test]
 fn an_address_from_an_agent_a_note_or_a_page_may_not_be_private() {
     let ((mut sandbox, mock), inside) = (with_model(), Mock::start());
     let page = format!("{}/page", inside.url());

@@ -117,6 +117,16 @@ fn a_result_outlives_an_undo_once_a_member_is_purged() {
 }
 
 #[test]
+fn a_result_that_was_edited_outlives_an_undo() {
+    let sandbox = Sandbox::new();
+    ["a", "b"].into_iter().for_each(|id| note(&sandbox, id, 2, "kind: note", "text\n"));
+    let id = sandbox.ok(&["archive", "a", "b"]);
+    sandbox.ok(&["edit", &id, "--append", "later work"]);
+    sandbox.ok(&["archive", "--undo"]);
+    assert_eq!([&*id, "a", "b"].map(|id| field(&sandbox, id, "deleted")), [false; 3]);
+}
+
+#[test]
 fn ticked_notes_merge_in_the_app_after_a_preview() {
     let sandbox = Sandbox::new();
     note(&sandbox, "alpha", 2, "inject: true", "first words\n");

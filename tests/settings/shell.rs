@@ -87,7 +87,7 @@ fn the_manuals_tmux_lines_open_a_pane_and_a_capture_popup() {
         "exec tmux -S ~/socket -f ~/tmux.conf new-session sh ';' set destroy-unattached on";
     let mut tmux = Pty::spawn(&user, "sh", &["-c", script], 120, 40);
     tmux.wait_for("[0]").send("\x02").send("a").wait_for("Quick capture");
-    tmux.send("from a popup").wait_for("from a popup").send(ENTER).wait_gone("dsh-notes");
+    tmux.send("from a popup").wait_for("from a popup").send(ENTER).wait_gone("─");
     assert_eq!(user.ok(&["list", "--format", "{title}"]), "from a popup");
     tmux.send("\x02").send("N").wait_for("from a popup").send("q").wait_gone("from a popup");
 }

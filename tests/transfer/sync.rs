@@ -185,7 +185,8 @@ fn a_removal_travels_but_never_beats_an_edit_and_can_be_undone() {
     sync(&a);
     assert_eq!(column(&sync(&b)["removed"], "id"), [&*gone]);
     assert!(!b.store.join(format!("{gone}.md")).exists());
-    b.ok(&["sync", "undo"]);
+    assert!(b.fails(&["sync", "undo"]).contains("your other machines"));
+    b.ok(&["sync", "undo", "--yes"]);
     converge(&b, &a);
     assert!(a.note(&edited).contains("more") && a.note(&gone).contains("gone"));
 }
@@ -195,6 +196,8 @@ fn accidents_on_either_side_remove_nothing() {
     let [a, b] = machines(Sandbox::new());
     (0..12).for_each(|n| a.write(&format!("n-{n}.md"), format!("note {n}\n")));
     converge(&a, &b);
+    // Within one second, the same files would make the same commit again.
+    b.write("later.md", "later\n");
     let all = contents(&b.store);
 
     a.write("n-0.md", b"\xff\xfe");
@@ -268,7 +271,7 @@ fn conflict_copies_are_listed_never_sent_and_merge_into_their_notes() {
             a.field(&id, "body"),
             "same\n<<<<<<< mine\nuse npm\n=======\nuse yarn\n>>>>>>> theirs\n"
         );
-        a.ok(&["sync", "undo"]);
+        a.ok(&["sync", "undo", "--yes"]);
         assert!(a.note(&copy).contains("yarn") && !a.note(&id).contains("yarn"));
     }
 }
@@ -284,4 +287,31 @@ fn set_up_calls_nothing_and_shows_no_password() {
     assert!(sandbox.fails(&["sync"]).contains("Install it"));
     sandbox.ok(&["sync", "off"]);
     assert!(!all_text(&sandbox.store).contains("FAKE"));
+}
+
+#[test]
+fn secrets_in_attached_text_and_folder_names_reach_neither_git_nor_an_export() {
+    let [a, _] = machines(Sandbox::new());
+    let token = "ghp_FAKEabcdefghijklmnopqrstuvwxyz012345";
+    let wide: Vec<u8> =
+        "\u{feff}password: hunter2wide".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    put(&a.store, "assets/app.env", "DB_PASSWORD=hunter2narrow\n");
+    put(&a.store, "assets/wide.txt", wide);
+    put(&a.store, "n.md", "[a](assets/app.env) [b](assets/wide.txt)");
+    a.ok(&["folder", "create", token]);
+    assert_eq!(sync(&a)["heldBack"].as_array().unwrap().len(), 3);
+    assert_eq!(git(&a, &["ls-tree", "-r", "--name-only", "main"]), "n.md");
+    a.ok(&["export", "out", "--format", "folder"]);
+    let exported = all_text(&a.project.join("out")).replace('\0', "");
+    assert!(exported.contains("DB_PASSWORD=") && !exported.contains("hunter2"), "{exported}");
+}
+
+#[test]
+fn folders_that_two_machines_made_under_one_name_can_be_told_apart() {
+    let [a, b] = machines(Sandbox::new());
+    [&a, &b].into_iter().for_each(|it| _ = it.ok(&["folder", "create", "Ideas"]));
+    converge(&a, &b);
+    let mut paths = column(&a.json(&["folder", "list"])["folders"], "path");
+    paths.sort();
+    assert_eq!(paths, ["Ideas", "Ideas (2)"]);
 }

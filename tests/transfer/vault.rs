@@ -138,3 +138,11 @@ fn a_header_is_read_although_its_lines_end_in_cr() {
             .contains("No note")
     );
 }
+
+#[test]
+fn a_foreign_kind_that_would_hide_the_note_is_set_aside() {
+    let user = Sandbox::new();
+    put(&user.project, "vault/Boot.md", "---\nkind: sys\n---\ntext");
+    user.ok(&["import", "vault", "--yes"]);
+    assert_eq!(user.ok(&["list", "--format", "{kind} {title}"]), "note Boot");
+}

@@ -19,6 +19,7 @@ use crate::{error, outbound, t};
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List schedules with their next firing, in local time (the default)
     List,
@@ -135,12 +136,16 @@ fn declaration(set: Set, note: &Document) -> Result<Declaration> {
         None => set.to.wants_new().then_some(Target::New),
     };
     let (target, setup) = match (named, &old) {
+        (Some(Target::New), Some(old)) => (Target::New, set.to.setup().or(&old.setup)),
         (Some(target), _) => (target, set.to.setup()),
         (None, Some(old)) => (old.target.clone(), old.setup.clone()),
         (None, None) => return Err(error!(NoTarget)),
     };
+    // A new time is meant to fire; any other change leaves a paused schedule paused.
+    let enabled =
+        set.at.is_some() || set.every.is_some() || old.as_ref().is_none_or(|it| it.enabled);
     let instruction = set.to.instruction.or(old.map(|old| old.instruction)).unwrap_or_default();
-    Ok(Declaration { setup, instruction, ..Declaration::new(rule, target) })
+    Ok(Declaration { setup, instruction, enabled, ..Declaration::new(rule, target) })
 }
 
 fn list(notes: &Notebook, out: &Out) -> Result<()> {

@@ -23,6 +23,7 @@ pub struct Sync {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Show or set the git repository to sync with
     #[command(alias = "init")]
@@ -78,6 +79,9 @@ fn sides() -> impl TypedValueParser<Value = Keep> {
 pub fn run(sync: Sync, notes: &Notebook, out: &Out) -> Result<()> {
     match sync.command {
         None => return now(sync.dry_run, notes, out),
+        Some(Command::Undo) if !out.confirm(&t!("sync-undo-ask")) => {
+            return Err(crate::error!(SyncUndoUnconfirmed));
+        }
         Some(Command::Undo) => return super::undo(Cause::Sync, notes, out),
         Some(Command::Conflicts { merge }) => return conflicts(merge, notes, out),
         Some(Command::Resolve { note, keep }) => {

@@ -58,7 +58,11 @@ fn convert(source: &Document, title: &str, modified: i64, own: bool) -> Result<C
             None => header.put(entry.clone()),
             Some(Key::Id) if own => header.set(Key::Id, &values(source, Key::Id)),
             Some(key @ (Key::CreatedAt | Key::UpdatedAt)) if source.time(key).is_some() => {}
-            Some(key) if (own || SHARED.contains(&key)) && !key.name().ends_with("atedAt") => {
+            Some(key)
+                if (own
+                    || SHARED.contains(&key) && (key != Key::Kind || source.kind() != "sys"))
+                    && !key.name().ends_with("atedAt") =>
+            {
                 header.set(key, &values(source, key))
             }
             // Here it would file, inject, schedule or hide the note.

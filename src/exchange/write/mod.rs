@@ -110,7 +110,9 @@ impl Bundle<'_> {
         if matches!(format, Format::Plugin | Format::Folder) {
             // A shell may be in the empty directory, so that one is filled and not replaced.
             let there = path.is_dir();
-            temp.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            crate::os::private_dir_permissions()
+                .into_iter()
+                .for_each(|it| _ = temp.permissions(it));
             let temp = temp.tempdir_in(if there { path } else { parent }).at(path)?;
             let mut tree = Tree { root: temp.path(), written: Vec::new() };
             for name in self.notes.iter().flat_map(|note| names.in_text(note.text())) {

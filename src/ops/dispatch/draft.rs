@@ -51,6 +51,10 @@ pub(super) fn instruction(text: &str) -> Result<Masked> {
     if text.chars().count() > MAX_INSTRUCTION {
         return Err(error!(InstructionTooLong, count = MAX_INSTRUCTION));
     }
+    // Masking a named value takes the rest of its line, which may be the point of the instruction.
+    if crate::secret::Raw::new(crate::secret::scrub(text).to_string()).holds_credential() {
+        return Err(error!(InstructionMasked));
+    }
     Ok(guarded(text.trim()))
 }
 

@@ -105,7 +105,8 @@ fn gather(
     let fetched = fetched.inspect_err(|error| proposal.remark(error.message())).ok();
     let is_snippet = fetched.is_none();
     let Some(page) = fetched.or(snippet) else { return Ok(None) };
-    let (read_at, mut text) = (now(), parts(&page.text, work.most_characters()));
+    let (read_at, mut text) =
+        (now(), parts(&covered(Raw::new(&page.text)), work.most_characters()));
     text.retain(|part| !part.trim().is_empty());
     if text.len() > MOST_PARTS {
         text.truncate(MOST_PARTS);
@@ -141,6 +142,13 @@ impl Evidence {
     }
 }
 
+/// An address may carry a token.
+fn mark_if_credential(note: &mut Document, addresses: &str) {
+    if Raw::new(addresses).holds_credential() {
+        note.set_flag(crate::note::Key::Sensitive, true);
+    }
+}
+
 pub fn research(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let (note, mut questions, mut proposal) =
         (notes.first(), work.questions(), Proposal::default());
@@ -167,9 +175,10 @@ pub fn research(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         new.set_kind("link", "")?;
         new.set_tags(&[t!("tag-evidence").to_string()])?;
         new.append(Raw::new(&item.body()));
+        mark_if_credential(new, &item.page.url);
         list += &format!("{number}. [[{}]] <{}>\n", new.name(), item.page.url);
         ids.push(new.name().to_owned());
-        let lead = scrub(format!("[{number}] {} <{}>", item.title(), item.page.url));
+        let lead = covered(Raw::new(&format!("[{number}] {} <{}>", item.title(), item.page.url)));
         shown.push(sections(&[(
             "source",
             &Masked::join([&lead].into_iter().chain(&item.passages), "\n\n"),
@@ -187,6 +196,7 @@ pub fn research(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         written,
         &format!("## {}\n\n{list}", t!("heading-sources")),
     );
+    mark_if_credential(written, &list);
     written.set_tags(&[t!("tag-research").to_string()])?;
     Ok(proposal)
 }

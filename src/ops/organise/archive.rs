@@ -227,8 +227,10 @@ impl Notebook {
         let (mut names, mut results) = (Vec::new(), foldhash::HashSet::default());
         for Recorded { note_id, member_ids } in groups {
             let is_there = |name: &String| self.store.read(name).is_ok_and(|note| note.is_some());
-            // The result has the only text of a member that was purged, and so it stays.
-            let whole = member_ids.iter().all(is_there) && is_there(&note_id);
+            // The result stays if it has the only text of a member that was purged, or was edited.
+            let whole = member_ids.iter().all(is_there)
+                && is_there(&note_id)
+                && self.versions(&note_id).is_empty();
             names.extend(member_ids.into_iter().filter(is_there));
             results.extend(whole.then_some(note_id));
         }

@@ -39,7 +39,14 @@ impl App {
             Action::SyncReport => self.show_sync_report(),
             Action::Conflicts => self.list_conflicts(),
             Action::UndoImport => self.undo_transfer(Cause::Import),
-            Action::UndoSync => self.undo_transfer(Cause::Sync),
+            Action::UndoSync => {
+                let undo = |app: &mut App| app.undo_transfer(Cause::Sync);
+                self.push(super::overlays::Picker::confirm(
+                    t!("sync-undo-ask"),
+                    action.label(),
+                    undo,
+                ));
+            }
             _ => return false,
         }
         true

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::report::Report;
 use crate::error::{Kind, Result};
 use crate::ops::Progress;
-use crate::ops::transfer::{Cause, SyncOptions, SyncReport};
+use crate::ops::transfer::{SyncOptions, SyncReport};
 use crate::secret::Raw;
 use crate::t;
 use crate::tui::action::Action;
@@ -76,7 +76,7 @@ impl App {
             report.offer(Action::SyncSettings.label(), App::sync_settings);
         }
         if synced.backup.is_some() {
-            report.offer(Action::UndoSync.label(), |app| app.undo_transfer(Cause::Sync));
+            report.offer(Action::UndoSync.label(), |app| app.perform(Action::UndoSync));
         }
         self.transfer.unseen = false;
         self.push(report);

@@ -85,6 +85,7 @@ impl Overlay for Show {
         );
         let mut area = area.inner(margin);
         self.page.resize(area.width.into(), MOST_ROWS);
+        app.around.drawings.learn_key(|| app.keymap.key(keymap::READER, Action::ViewDiagram));
         let mut frame = self.page.frame(&app.around);
         // The link definitions after a slide's own text are only for the parser.
         let own = self.deck.slides[self.at].text.trim_end().len();

@@ -118,20 +118,32 @@ impl Round<'_> {
         let (mine, theirs, base) =
             (self.notes.store.folder_entries()?, theirs?, base.unwrap_or_default());
         let mut merged = replay(&theirs, &base, &mine);
+        tell_twins_apart(&mut merged, &mine, &theirs);
         let live = notes.filter(|note| !note.flag(Key::Deleted));
         let used: BTreeSet<String> = live.map(|note| note.get(Key::Folder).into_owned()).collect();
         keep_used_folders(&mut merged, &[&mine[..], &theirs].concat(), Vec::from_iter(used));
         self.agreed.push((FOLDERS.to_owned(), ids[0].map(String::from)));
         let row = || Row::file(FOLDERS, t!("sync-is-folders"));
         self.report.received.extend((merged != mine).then(row));
-        if merged != theirs {
+        let text = format!("{:#}", Value::from(&*merged));
+        if merged != theirs && !self.state.secrets && *crate::secret::scrub(&text) != text {
+            self.report.held_back.push(Row::file(FOLDERS, t!("sync-held-secret")));
+        } else if merged != theirs {
             self.report.sent.push(row());
-            self.outgoing.insert(
-                FOLDERS.to_owned(),
-                Some(format!("{:#}", Value::from(&*merged)).into_bytes()),
-            );
+            self.outgoing.insert(FOLDERS.to_owned(), Some(text.into_bytes()));
         }
         self.work.folders = [mine, merged];
         Ok(())
+    }
+}
+
+/// A folder that each side made under one name would look like one folder, so ours gets a number.
+fn tell_twins_apart(merged: &mut [Value], mine: &[Value], theirs: &[Value]) {
+    let lacks = |side: &[Value], folder: &Value| side.iter().all(|it| it["id"] != folder["id"]);
+    let arriving: Vec<_> = theirs.iter().filter(|it| lacks(mine, it)).collect();
+    for folder in merged.iter_mut().filter(|it| lacks(theirs, it)) {
+        if arriving.iter().any(|it| ["name", "parent"].iter().all(|key| it[key] == folder[key])) {
+            folder["name"] = format!("{} (2)", folder["name"].as_str().unwrap_or_default()).into();
+        }
     }
 }
