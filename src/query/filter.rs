@@ -109,7 +109,7 @@ pub fn day(text: &str, today: NaiveDate) -> Option<NaiveDate> {
         return today.checked_sub_months(Months::new(months));
     }
     let parts: Vec<u16> =
-        text.split(['-', '/']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        text.split(['-', '/']).map(|part| part.parse::<u16>().ok()).collect::<Option<_>>()?;
     let part = |at: usize| parts.get(at).map_or(1, |&part| u32::from(part));
     NaiveDate::from_ymd_opt(parts[0].into(), part(1), part(2))
         .filter(|_| parts.len() <= 3 && parts[0] > 999)

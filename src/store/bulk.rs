@@ -11,7 +11,6 @@ use crate::note::Document;
 use crate::os;
 
 /// Flushing a whole file system also waits for other programs' writes, so a few go one by one.
-#[cfg(target_os = "linux")]
 const FEW: usize = 32;
 
 /// Waits until these files, which are on one file system, and their names are on the disk.

@@ -52,6 +52,7 @@ fn random_keys_clicks_and_sizes_never_crash_it() {
         .chain(&typed)
         .map(|key| (*key).to_owned())
         .chain("kpfrotlazxwy".chars().map(ctrl))
+        .chain("SQwUxTbXZo VNMCDHJK<>!EWP,".chars().map(String::from))
         .collect();
     for seed in 0..std::env::var("SEEDS").map_or(4, |count| count.parse().unwrap()) {
         let (mut rng, sandbox) = (fastrand::Rng::with_seed(seed), Sandbox::with_sample());
