@@ -54,7 +54,8 @@ fn a_store_that_vanishes_and_returns_keeps_what_was_typed_meanwhile() {
     wait_for_file(&user, "back old");
     put(&user, "n-three", "Third", "");
     app.wait_for("Third");
-    fs::remove_dir_all(&user.store).unwrap();
+    // The app may still be finishing its save in there.
+    assert!(eventually(|| fs::remove_dir_all(&user.store).is_ok()));
     app.wait_gone("Third").send("again ");
     wait_for_file(&user, "back again old");
     app.quit();
