@@ -23,6 +23,8 @@ const START_MS: i64 = 1_750_000_000_000;
 const YEAR_MS: i64 = 365 * 24 * 60 * 60 * 1000;
 const FOLDERS: usize = 100;
 const INJECTED: usize = 20;
+const HUB: &str = "n-mhub00000000";
+const HISTORY_BYTES: usize = 50 << 20;
 
 const ENGLISH: &str = "the of to and a in is it we for that on with not this when after before each \
     should request cache build test deploy error retry queue index schema timeout worker branch \
@@ -33,11 +35,22 @@ const CHINESE: &str = "的 了 在 是 我们 需要 这个 可以 如果 之后
     数据库 连接池 超时 缓存 部署 测试 日志 回滚 发布 权限 队列 索引 迁移 监控 告警 重试 线程 分支 评审 \
     会话 预算 性能 结论 原因 影响 上线 排查 兼容 依赖 版本 文档 备份 网关 灰度 限流 事务 快照 副本";
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Plain,
+    /// Every note is in one folder, has three of 10,000 tags and links to the sample; 200 are
+    /// mounted, and the history is full.
+    Awkward,
+    /// The survey makes the sample 10 MB long.
+    LargeNote,
+}
+
 pub struct Store {
     pub dir: PathBuf,
     pub size: usize,
-    /// The id of some ordinary note.
+    /// The ids of two ordinary notes.
     pub sample: String,
+    pub other: String,
 }
 
 struct Writer {
@@ -45,6 +58,7 @@ struct Writer {
     /// English, then Chinese.
     words: [Vec<&'static str>; 2],
     chinese: bool,
+    awkward: bool,
     /// Notes to link to.
     ids: Vec<String>,
 }
@@ -52,7 +66,7 @@ struct Writer {
 impl Writer {
     fn new(seed: u64) -> Self {
         let words = [ENGLISH, CHINESE].map(|words| words.split_whitespace().collect());
-        Self { rng: Rng::with_seed(seed), words, chinese: false, ids: Vec::new() }
+        Self { rng: Rng::with_seed(seed), words, chinese: false, awkward: false, ids: Vec::new() }
     }
 
     /// A place in a list whose first items are by far the most used.
@@ -120,11 +134,16 @@ impl Writer {
         body
     }
 
+    fn injected(&self) -> usize {
+        if self.awkward { 400 } else { INJECTED }
+    }
+
     /// The `number`th note. The first few are injected, half of them as references.
     fn note(&mut self, number: usize) -> (String, String) {
         self.chinese = self.rng.bool();
         let created = START_MS + self.rng.i64(0..YEAR_MS);
         let id = new_id("n", created, self.rng.u64(..));
+        let id = if self.awkward && number == self.injected() + 1 { HUB.to_owned() } else { id };
         let bytes = if number % 1000 == 999 {
             100_000
         } else {
@@ -138,15 +157,21 @@ impl Writer {
         if sensitive {
             body += "\n- password: made-up-1\n\n```secret\nmade up too\n```\n";
         }
-        let tags: Vec<_> = (0..self.rng.usize(..4)).map(|_| self.words(1..2)).collect();
-        let folder = Some(self.rng.usize(..FOLDERS * 5 / 4)).filter(|&folder| folder < FOLDERS);
+        let mut tags: Vec<_> = (0..self.rng.usize(..4)).map(|_| self.words(1..2)).collect();
+        let mut folder = Some(self.rng.usize(..FOLDERS * 5 / 4)).filter(|&it| it < FOLDERS);
+        if self.awkward {
+            tags = (0..3).map(|_| format!("tag{}", self.rng.usize(..10_000))).collect();
+            folder = Some(0);
+            body += &format!("\nSee [[{HUB}]].\n");
+        }
         let fields = Fields {
             title: format!("{TITLE_MARK}{number} {}", self.words(2..7)),
             folder: folder.map(|folder| format!("f-{folder}")).unwrap_or_default(),
             tags: tags.join(", "),
             kind: ["note", "decision", "todo", "link", "quote"][self.skewed(5)],
             pinned: number % 200 == 7,
-            role: (number < INJECTED).then(|| ["convention", "reference"][number % 2]),
+            role: (number < self.injected() && (number < INJECTED || number % 2 == 1))
+                .then(|| ["convention", "reference"][number % 2]),
             sensitive,
         };
         let text = fields.header(&id, created) + &body;
@@ -182,18 +207,27 @@ impl Fields {
     }
 }
 
-pub fn store(lab: &Lab, seed: u64, size: usize) -> Store {
+pub fn store(lab: &Lab, seed: u64, size: usize, shape: Shape) -> Store {
     assert!(size > INJECTED, "a store needs more than {INJECTED} notes");
     eprintln!("Writing {size} notes");
     let (mut writer, dir) = (Writer::new(seed), lab.path(&format!("store-{size}")));
+    writer.awkward = shape == Shape::Awkward;
+    let (injected, mut history) = (writer.injected(), 0);
     fs::create_dir(&dir).unwrap();
     let write = |file: &str, text: String| fs::write(dir.join(file), text).unwrap();
     for number in 0..size {
         let (id, text) = writer.note(number);
+        for second in (0..20).filter(|_| writer.awkward) {
+            history += text.len();
+            if history < HISTORY_BYTES {
+                let file = format!(".history/{id}/2026-01-01T00-00-{second:02}.000Z.1.{second}.md");
+                crate::lab::write(&dir.join(file), &text);
+            }
+        }
         write(&format!("{id}.md"), text);
     }
     let mount = |id: &String| format!("- [[{id}]] 何时查我：when it is needed\n");
-    let mounts: String = writer.ids[..INJECTED].iter().skip(1).step_by(2).map(mount).collect();
+    let mounts: String = writer.ids[..injected].iter().skip(1).step_by(2).map(mount).collect();
     for (id, title, kind, body) in [
         ("n-index", "注入索引（自动）", "sys", format!("## §1 挂载清单\n\n{mounts}")),
         ("n-rare", RARE_TITLE, "note", format!("{RARE_WORD}\n")),
@@ -213,7 +247,12 @@ pub fn store(lab: &Lab, seed: u64, size: usize) -> Store {
     write("settings.json", json!({"indexNoteId": "n-index"}).to_string());
     // Otherwise the kernel would be writing these files out while something is being timed.
     rustix::fs::sync();
-    Store { dir, size, sample: writer.ids.swap_remove(INJECTED) }
+    Store {
+        dir,
+        size,
+        sample: writer.ids[injected + 1].clone(),
+        other: writer.ids[injected + 2].clone(),
+    }
 }
 
 /// Markdown in both languages, or with `one_line` the same kind of prose without a line end.

@@ -23,24 +23,30 @@ const SETTINGS: [(&str, &str); 3] = [
 pub struct Lab {
     home: tempfile::TempDir,
     search_path: String,
+    binary: PathBuf,
     runs: usize,
 }
 
 impl Lab {
-    pub fn new(peers: &Path, runs: usize) -> Self {
-        let peers = std::path::absolute(peers).unwrap();
+    pub fn new(binary: &Path, peers: &Path, runs: usize) -> Self {
+        let [binary, peers] = [binary, peers].map(|path| std::path::absolute(path).unwrap());
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers.sh");
         assert!(Command::new(script).arg(&peers).status().unwrap().success(), "a peer is missing");
-        let lab = Self {
-            // Not in the system's temporary folder, which is often memory and not a disk.
-            home: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
-            search_path: format!("{}/bin:{}", peers.display(), std::env::var("PATH").unwrap()),
-            runs,
-        };
-        for (file, text) in SETTINGS {
-            lab.write(file, text);
-        }
-        lab
+        let search_path = format!("{}/bin:{}", peers.display(), std::env::var("PATH").unwrap());
+        Self { home: Self::new_home(), search_path, binary, runs }
+    }
+
+    /// The same programs, in a home that nothing has used.
+    pub fn another(&self) -> Self {
+        let (search_path, binary) = (self.search_path.clone(), self.binary.clone());
+        Self { home: Self::new_home(), search_path, binary, runs: self.runs }
+    }
+
+    fn new_home() -> tempfile::TempDir {
+        // Not in the system's temporary folder, which is often memory and not a disk.
+        let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        SETTINGS.iter().for_each(|(file, text)| write(&home.path().join(file), text));
+        home
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -49,8 +55,7 @@ impl Lab {
 
     pub fn write(&self, file: &str, text: &str) -> PathBuf {
         let path = self.path(file);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, text).unwrap();
+        write(&path, text);
         path
     }
 
@@ -66,7 +71,7 @@ impl Lab {
     }
 
     pub fn ours(&self, store: &Path, args: &[&str]) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_dsh-notes"));
+        let mut command = self.program(&self.binary);
         command.env("DSH_NOTES_DIR", store).args(args);
         command
     }
@@ -75,18 +80,29 @@ impl Lab {
     /// alike. `turn` returns its timings; those of a first round that warms up are dropped.
     pub fn take_turns<S, T: IntoIterator<Item = f64>, const N: usize>(
         &self,
+        subjects: [S; N],
+        turn: impl FnMut(&mut S) -> T,
+    ) -> [Timings; N] {
+        self.take_many_turns(1, subjects, turn)
+    }
+
+    /// [`Lab::take_turns`] with `times` the rounds, and as many times the patience.
+    pub fn take_many_turns<S, T: IntoIterator<Item = f64>, const N: usize>(
+        &self,
+        times: usize,
         mut subjects: [S; N],
         mut turn: impl FnMut(&mut S) -> T,
     ) -> [Timings; N] {
+        let most = MOST_PER_ROW * times as u32;
         let mut timings = [(); N].map(|()| Vec::new());
         let mut used = [Duration::ZERO; N];
-        for round in 0..=self.runs {
+        for round in 0..=self.runs * times {
             for at in (0..N).map(|at| (at + round) % N) {
-                if used[at] < MOST_PER_ROW {
+                if used[at] < most {
                     let started = Instant::now();
                     let taken = turn(&mut subjects[at]);
                     used[at] += started.elapsed();
-                    if round > 0 || used[at] >= MOST_PER_ROW {
+                    if round > 0 || used[at] >= most {
                         timings[at].extend(taken);
                     }
                 }
@@ -99,6 +115,11 @@ impl Lab {
     pub fn medians<const N: usize>(&self, subjects: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
         self.take_turns(subjects, |subject| [subject()]).map(|timings| timings.percentile(50))
     }
+}
+
+pub fn write(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
 }
 
 /// In milliseconds.

@@ -9,6 +9,7 @@ mod model;
 mod organise;
 mod search;
 mod sessions;
+mod survey;
 mod table;
 mod terminal;
 mod transfer;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
+use generate::Shape;
 use lab::Lab;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -45,6 +47,10 @@ enum Rows {
     Transfer,
     /// Finding duplicates
     Model,
+    /// Every command and tool, also on awkward stores
+    Commands,
+    /// Every action of the app, also on awkward stores
+    Actions,
 }
 
 #[derive(Parser)]
@@ -64,6 +70,9 @@ struct Options {
     /// Where peers that are not on PATH are, or get installed
     #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers"))]
     peers: PathBuf,
+    /// The build to time
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_dsh-notes"))]
+    binary: PathBuf,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -73,10 +82,13 @@ fn main() {
     let mut options = Options::parse();
     options.sizes.sort_unstable();
     let wanted = |rows| options.rows.is_empty() || options.rows.contains(&rows);
-    let lab = Lab::new(&options.peers, options.runs.get());
-    let sizes = if options.rows == [Rows::Editor] { &[][..] } else { &options.sizes };
+    let lab = Lab::new(&options.binary, &options.peers, options.runs.get());
+    let shares_stores = Rows::value_variants().iter().any(|&rows| {
+        wanted(rows) && !matches!(rows, Rows::Editor | Rows::Commands | Rows::Actions)
+    });
+    let sizes = if shares_stores { &options.sizes[..] } else { &[] };
     let stores: Vec<_> =
-        sizes.iter().map(|&size| generate::store(&lab, options.seed, size)).collect();
+        sizes.iter().map(|&size| generate::store(&lab, options.seed, size, Shape::Plain)).collect();
 
     // A build in the background would take a core from whatever is being timed.
     stores.iter().for_each(|store| _ = search::index(&lab, store, "update"));
@@ -109,5 +121,11 @@ fn main() {
     }
     if wanted(Rows::Editor) {
         editor::large_notes(&lab, options.seed);
+    }
+    let parts =
+        [(Rows::Actions, survey::actions as survey::Part), (Rows::Commands, survey::commands)];
+    let parts = Vec::from_iter(parts.into_iter().filter(|part| wanted(part.0)).map(|part| part.1));
+    if !parts.is_empty() {
+        survey::measure(&lab, options.seed, &options.sizes, &parts);
     }
 }

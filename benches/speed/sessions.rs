@@ -21,7 +21,7 @@ const TITLE: &str = "TALK";
 
 /// Writes a session as DSH 0.2 does, a frame to an event, and returns its last event's number.
 /// Turns are added until the log holds `bytes` of JSON.
-fn session(home: &Path, cwd: &Path, number: usize, texts: &[String], bytes: usize) -> usize {
+pub fn session(home: &Path, cwd: &Path, number: usize, texts: &[String], bytes: usize) -> usize {
     let id = format!("session-{number:08x}");
     let header =
         json!({"type": "session", "version": 4, "id": id, "createdAt": START_MS, "cwd": cwd});

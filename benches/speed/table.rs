@@ -14,7 +14,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    fn show(self, value: f64) -> String {
+    pub fn show(self, value: f64) -> String {
         match self {
             Self::Mebibytes => format!("{value:.1} MiB"),
             Self::Millis if value >= PATIENCE_MS => format!("> {:.0} s", PATIENCE_MS / 1000.0),

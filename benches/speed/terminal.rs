@@ -14,6 +14,7 @@ use crate::lab::millis;
 
 /// What is waited for in vain counts as taking this long.
 pub const PATIENCE_MS: f64 = 30_000.0;
+const ASLEEP_FOR: Duration = Duration::from_millis(40);
 const SIZE: PtySize = PtySize { rows: 40, cols: 120, pixel_width: 1200, pixel_height: 800 };
 
 /// Answers a program's questions as a plain terminal does, so that none waits for a time-out.
@@ -145,6 +146,25 @@ impl Terminal {
             }
         }
         self
+    }
+
+    /// Milliseconds from the last key to the last output before all threads have gone to sleep.
+    pub fn until_idle(&mut self) -> f64 {
+        let (mut drawn, mut busy) = (self.since, Instant::now());
+        while busy.elapsed() < ASLEEP_FOR && millis(self.since.elapsed()) < PATIENCE_MS {
+            let output = self.advance(Instant::now() + Duration::from_millis(2));
+            drawn = output.unwrap_or(drawn);
+            if output.is_some() || self.is_working() {
+                busy = Instant::now();
+            }
+        }
+        millis(drawn - self.since)
+    }
+
+    fn is_working(&self) -> bool {
+        let threads = std::fs::read_dir(self.proc("task")).unwrap().flatten();
+        let mut states = threads.flat_map(|it| std::fs::read_to_string(it.path().join("stat")));
+        states.any(|stat| stat.rsplit_once(") ").is_some_and(|(_, it)| it.starts_with(['R', 'D'])))
     }
 
     fn proc(&self, file: &str) -> std::path::PathBuf {
