@@ -4,6 +4,7 @@
 mod common;
 
 mod kills;
+mod limits;
 mod parsers;
 mod surroundings;
 mod writers;
