@@ -53,6 +53,8 @@ const SCHEDULE_MS = 30000
 const RETRY_MS = 5000
 const RETRIES = 60
 const TICK_MS = 100
+/** How often to look whether the user has answered a question in dsh-notes itself. */
+const DECISION_MS = 1000
 const MAX_REPLY = 2 ** 28
 const MAX_KEPT_REPLY = 2 ** 20
 
@@ -445,7 +447,8 @@ export function apply(ctx, config) {
   let toolsComplete = false
 
   /**
-   * The labels that the user chose. Nothing if DSH has nobody to ask, or nobody answers in time.
+   * The labels that the user chose; none if they decided in dsh-notes meanwhile. Nothing if DSH has
+   * nobody to ask, or nobody answers in time.
    * @type {(ask: Ask, step: Step) => Promise<string[] | undefined>}
    */
   async function askUser({ question, seconds }, { agent, signal }) {
@@ -453,12 +456,23 @@ export function apply(ctx, config) {
     const timer = setTimeout(() => deadline.abort(), seconds * 1000)
     try {
       const either = signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal
-      const reply = await ctx.get('userQuestions')?.ask({ agent, signal: either, questions: [question] })
-      return reply?.answers.find((answer) => answer.id === question.id)?.selected
+      const asked = Promise.resolve(ctx.get('userQuestions')?.ask({ agent, signal: either, questions: [question] }))
+      const chosen = asked.then((reply) => reply?.answers.find((answer) => answer.id === question.id)?.selected)
+      return await Promise.race([chosen, decidedElsewhere(question.id, either)])
     } catch {
       return undefined
     } finally {
       clearTimeout(timer)
+      deadline.abort()
+    }
+  }
+
+  /** @type {(plan: string, signal: AbortSignal) => Promise<string[]>} */
+  async function decidedElsewhere(plan, signal) {
+    for (;;) {
+      await pause(DECISION_MS, undefined, { signal })
+      const state = await run(config, 'state', { plan }, signal).then((reply) => read(reply, isText).ok).catch(() => 'waiting')
+      if (state !== 'waiting') return []
     }
   }
 

@@ -104,6 +104,17 @@ pub fn message(key: &str, args: &[(&str, Masked)]) -> Masked {
     Language::current().lookup(key, args).unwrap_or_else(|| scrub(key))
 }
 
+/// The one of `names` that the app calls `word` in Chinese, or else `word`.
+pub fn name_for<'a>(group: &str, names: &[&'a str], word: &'a str) -> &'a str {
+    let is_called = |name: &&&str| {
+        !word.is_ascii()
+            && Language::Chinese
+                .lookup(&format!("{group}-{name}"), &[])
+                .is_some_and(|it| &*it == word)
+    };
+    names.iter().find(is_called).unwrap_or(&word)
+}
+
 /// The name of a kind, status or theme in the current language; an unknown one is shown as it is.
 pub fn label(group: &str, name: &str) -> Masked {
     Language::current().lookup(&format!("{group}-{name}"), &[]).unwrap_or_else(|| scrub(name))

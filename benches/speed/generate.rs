@@ -38,8 +38,8 @@ const CHINESE: &str = "的 了 在 是 我们 需要 这个 可以 如果 之后
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     Plain,
-    /// Every note is in one folder, has three of 10,000 tags and links to the sample; 200 are
-    /// mounted, and the history is full.
+    /// Every note is in one folder, has three of 10,000 tags and links to the sample; one
+    /// more mount makes 200, and the history is full.
     Awkward,
     /// The survey makes the sample 10 MB long.
     LargeNote,
@@ -135,7 +135,7 @@ impl Writer {
     }
 
     fn injected(&self) -> usize {
-        if self.awkward { 400 } else { INJECTED }
+        if self.awkward { 398 } else { INJECTED }
     }
 
     /// The `number`th note. The first few are injected, half of them as references.

@@ -76,6 +76,16 @@ impl Lab {
         command
     }
 
+    /// Has these read from the disk again, as after starting the machine. The kernel maps a program
+    /// in the pieces in which it has cached it, and those of a file that was just written are huge.
+    pub fn forget_programs(&self) {
+        for program in [self.binary.as_os_str(), "basalt".as_ref()] {
+            let file = fs::File::open(self.program(program).get_program()).unwrap();
+            file.sync_all().unwrap();
+            rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed).unwrap();
+        }
+    }
+
     /// Gives each of `subjects` a turn in each round, so that a busy spell of the machine hits all
     /// alike. `turn` returns its timings; those of a first round that warms up are dropped.
     pub fn take_turns<S, T: IntoIterator<Item = f64>, const N: usize>(

@@ -90,6 +90,7 @@ fn main() {
     let stores: Vec<_> =
         sizes.iter().map(|&size| generate::store(&lab, options.seed, size, Shape::Plain)).collect();
 
+    lab.forget_programs();
     // A build in the background would take a core from whatever is being timed.
     stores.iter().for_each(|store| _ = search::index(&lab, store, "update"));
 

@@ -113,6 +113,7 @@ fn respond(notes: Notebook, verb: &str, request: &Request) -> Result<Masked> {
         "tools" => json(Tools { ok: if ours() { specs() } else { Vec::new() } }),
         "tool" => tool(notes, request),
         "answer" => answer(notes, request),
+        "state" => json(Text { ok: notes.plan(&request.plan)?.state, ask: None }),
         "event" => event(&notes, request).and_then(done),
         "deliver" => notes
             .deliver_and_wait(&request.note, &request.id, request.text.as_deref())
@@ -124,7 +125,7 @@ fn respond(notes: Notebook, verb: &str, request: &Request) -> Result<Masked> {
             BadChoice,
             key = "verb",
             value = verb,
-            choices = "prompt, tools, tool, answer, event, deliver, tick"
+            choices = "prompt, tools, tool, answer, state, event, deliver, tick"
         )),
     }
 }
@@ -187,7 +188,11 @@ fn tool(notes: Notebook, request: &Request) -> Result<Masked> {
 fn answer(notes: Notebook, request: &Request) -> Result<Masked> {
     let chose = |label: Masked| request.selected == [&*label];
     // The user may have said yes in the app while the question stood. Their last word counts.
-    let approved = &*notes.plan(&request.plan)?.state == "applied";
+    let state = notes.plan(&request.plan)?.state;
+    let approved = &*state == "applied";
+    if &*state == "rejected" && request.selected.is_empty() {
+        return Err(error!(Declined));
+    }
     if chose(t!("agent-ask-no")) {
         if approved { notes.undo_plan(&request.plan) } else { notes.reject(&request.plan) }?;
         return Err(error!(Declined));

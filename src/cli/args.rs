@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::list::Listing;
-use crate::i18n::Language;
+use crate::cli::usage::Named;
 use crate::note::{KINDS, STATUSES};
 
 /// Terminal notes for people who work beside a DSH coding agent
@@ -128,19 +128,27 @@ pub enum Command {
         command: Option<super::memory::Command>,
     },
     /// Review changes that wait for your yes
-    #[command(subcommand)]
-    Plan(super::plan::Command),
+    Plan {
+        #[command(subcommand)]
+        command: Option<super::plan::Command>,
+    },
     /// List every time that a secret was revealed
     Audit,
     /// Attach, list or prune images
-    #[command(subcommand)]
-    Assets(super::assets::Command),
+    Assets {
+        #[command(subcommand)]
+        command: Option<super::assets::Command>,
+    },
     /// Check or rebuild the index that makes search fast
-    #[command(subcommand)]
-    Index(super::index::Command),
+    Index {
+        #[command(subcommand)]
+        command: Option<super::index::Command>,
+    },
     /// Connect to DSH, disconnect, or check the connection
-    #[command(subcommand)]
-    Dsh(super::dsh::Command),
+    Dsh {
+        #[command(subcommand)]
+        command: Option<super::dsh::Command>,
+    },
     #[command(flatten)]
     Sessions(super::sessions::Command),
     #[command(flatten)]
@@ -204,10 +212,10 @@ pub struct Fields {
     #[arg(long, allow_hyphen_values = true)]
     pub title: Option<String>,
     /// The kind
-    #[arg(long, ignore_case = true, value_parser = KINDS)]
+    #[arg(long, ignore_case = true, value_parser = Named("kind", KINDS.into()))]
     pub kind: Option<String>,
     /// The status
-    #[arg(long, ignore_case = true, value_parser = STATUSES)]
+    #[arg(long, ignore_case = true, value_parser = Named("status", STATUSES.into()))]
     pub status: Option<String>,
     /// A tag; may be repeated
     #[arg(long)]
@@ -270,8 +278,11 @@ pub struct History {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Role {
+    #[value(alias = "约定")]
     Convention,
+    #[value(alias = "资料")]
     Reference,
+    #[value(alias = "关闭")]
     Off,
 }
 
@@ -312,42 +323,4 @@ pub struct Payload {
     /// Keep running, and keep the file current
     #[arg(long, requires = "file")]
     pub watch: bool,
-}
-
-impl Cli {
-    /// Every command with its arguments. A run builds only those of the command that it is given.
-    pub fn described() -> clap::Command {
-        let mut command = Self::command();
-        command.build();
-        command
-    }
-
-    /// Exits with 2 on wrong usage. `language` is asked for only if there is something to say.
-    pub fn read(language: impl FnOnce() -> Language) -> Self {
-        Self::try_parse().unwrap_or_else(|_| {
-            language().activate();
-            let matches = translate(Self::described(), "help").get_matches();
-            Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
-        })
-    }
-}
-
-/// An argument's help is `<command's key>-<name>`, or `help-arg-<name>` where commands share it.
-fn translate(command: clap::Command, key: &str) -> clap::Command {
-    let lookup = |key: &str| Language::current().lookup(key, &[]).map(|text| text.to_string());
-    let command = command.mut_args(|arg| {
-        let name = arg.get_id().as_str().replace('_', "-");
-        match lookup(&format!("{key}-{name}")).or_else(|| lookup(&format!("help-arg-{name}"))) {
-            Some(help) => arg.help(help).long_help(None),
-            None => arg,
-        }
-    });
-    let command = command.mut_subcommands(|inner| {
-        let key = format!("{key}-{}", inner.get_name());
-        translate(inner, &key)
-    });
-    match lookup(key) {
-        Some(about) => command.about(about).long_about(None),
-        None => command,
-    }
 }

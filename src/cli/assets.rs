@@ -18,7 +18,7 @@ pub enum Command {
         /// A PNG, JPEG, GIF or WebP file
         path: PathBuf,
     },
-    /// List attached images, with their sizes and whether they are used
+    /// List attached images, with their sizes and whether they are used (the default)
     List,
     /// List the images that no note, version or draft links to; remove them after a yes
     Prune,

@@ -15,7 +15,7 @@ pub enum Command {
     Install,
     /// Take the bridge out of DSH, and undo our switching dsh-notes-plugin off
     Uninstall,
-    /// Show whether the bridge is installed and working; exits with 1 if it has a problem
+    /// Show whether the bridge is installed and working; exits with 1 if it has a problem (the default)
     Status,
 }
 
@@ -46,7 +46,10 @@ pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<ExitCode> {
             report(out, &after, lines)?;
         }
         Command::Status => {
-            report(out, &before, describe(&before))?;
+            let mut lines = describe(&before);
+            let running = if before.running { "dsh-running" } else { "dsh-not-running" };
+            lines.extend(before.installed.then(|| t!(running)));
+            report(out, &before, lines)?;
             if !before.problems.is_empty() {
                 return Ok(ExitCode::FAILURE);
             }

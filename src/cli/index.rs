@@ -12,7 +12,7 @@ use crate::{outbound, t, text};
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Say how much of the store is indexed
+    /// Say how much of the store is indexed (the default)
     Status,
     /// Index the notes that are new or changed
     Update {

@@ -4,6 +4,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Out;
+use crate::cli::usage::Named;
 use crate::error::Result;
 use crate::note::folders::Folders;
 use crate::note::{KINDS, STATUSES, short_session, time};
@@ -39,10 +40,10 @@ struct Filters {
     #[arg(long)]
     tag: Vec<String>,
     /// The kind
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(KINDS.iter().chain(&["sys"])))]
+    #[arg(long, ignore_case = true, value_parser = Named("kind", [&KINDS[..], &["sys"]].concat()))]
     kind: Vec<String>,
     /// The status
-    #[arg(long, ignore_case = true, value_parser = STATUSES)]
+    #[arg(long, ignore_case = true, value_parser = Named("status", STATUSES.into()))]
     status: Vec<String>,
     /// A folder's name, path or id; "" for unfiled
     #[arg(long)]
@@ -156,7 +157,8 @@ pub fn run(notes: &Notebook, query: &str, wanted: Listing, out: &Out) -> Result<
     if found.count > found.hits.len() {
         out.say(&t!("cli-more", shown = found.hits.len(), count = found.count));
     } else if found.count == 0 && out.is_terminal() {
-        out.say(&t!("cli-nothing"));
+        let narrowed = query.is_some() || !filter.conditions.is_empty();
+        out.say(&t!(if narrowed { "cli-no-hits" } else { "cli-nothing" }));
     }
     problems.iter().for_each(|problem| out.say(problem));
     Ok(())
@@ -170,9 +172,16 @@ pub fn passages(
     out: &Out,
 ) -> Result<()> {
     let (query, filter) = (Query::parse(query)?, wanted.filters.into_filter());
-    let request =
-        Request { sort: wanted.sort, limit: wanted.limit, ..Request::new(&query, &filter) };
+    let request = Request {
+        sort: wanted.sort,
+        limit: wanted.limit,
+        by: wanted.by,
+        ..Request::new(&query, &filter)
+    };
     let found = notes.passages(&notes.catalog()?, request, budget)?;
+    if notes.is_agent() {
+        notes.count_found(found.passages.iter().map(|passage| &*passage.id));
+    }
     if out.json {
         return out.value(&found);
     }
@@ -192,7 +201,7 @@ pub fn passages(
     if found.count > found.passages.len() {
         out.say(&t!("passages-more", shown = found.passages.len(), count = found.count));
     } else if found.count == 0 && out.is_terminal() {
-        out.say(&t!("cli-nothing"));
+        out.say(&t!("cli-no-hits"));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod dsh;
 mod history;
 mod index;
 mod injections;
+mod links;
 mod list;
 mod meaning;
 mod memory;
@@ -20,6 +21,7 @@ mod sessions;
 mod settings;
 mod shell;
 mod transfer;
+mod usage;
 mod visual;
 
 use std::process::ExitCode;
@@ -63,7 +65,7 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::Rm { notes: wanted } => notes::trash(&notes, &wanted, true, out)?,
         Command::Restore { notes: wanted } => notes::trash(&notes, &wanted, false, out)?,
         Command::History(wanted) => history::history(&notes, wanted, out)?,
-        Command::Links { note } => history::links(&notes, &note, out)?,
+        Command::Links { note } => links::links(&notes, &note, out)?,
         Command::Inject(inject) => payload::inject(&notes, inject, out)?,
         Command::Payload(wanted) => {
             return payload::run(notes, wanted, out).map(|()| ExitCode::SUCCESS);
@@ -71,11 +73,19 @@ pub fn run(command: Command, notes: Notebook, out: &Out) -> Result<ExitCode> {
         Command::Injections(wanted) => injections::run(&notes, wanted, out)?,
         Command::Mention { notes: wanted } => payload::mention(&notes, &wanted, out)?,
         Command::Memory { command } => memory::run(command, &notes, out)?,
-        Command::Assets(command) => assets::run(command, &notes, out)?,
-        Command::Index(command) => index::run(command, &notes, out)?,
-        Command::Plan(command) => plan::run(command, &notes, out)?,
+        Command::Assets { command } => {
+            assets::run(command.unwrap_or(assets::Command::List), &notes, out)?
+        }
+        Command::Index { command } => {
+            index::run(command.unwrap_or(index::Command::Status), &notes, out)?
+        }
+        Command::Plan { command } => {
+            plan::run(command.unwrap_or(plan::Command::List { all: false }), &notes, out)?
+        }
         Command::Audit => plan::audit(&notes, out)?,
-        Command::Dsh(command) => return dsh::run(command, &notes, out),
+        Command::Dsh { command } => {
+            return dsh::run(command.unwrap_or(dsh::Command::Status), &notes, out);
+        }
         Command::Sessions(command) => sessions::run(command, &notes, out)?,
         Command::Dispatch(command) => dispatch::run(command, &notes, out)?,
         Command::Organise(command) => organise::run(command, &notes, out)?,

@@ -181,15 +181,16 @@ pub fn set(notes: &Notebook, set: Set, out: &Out) -> Result<()> {
     written(notes, &note, out)
 }
 
-/// Every name is resolved first, so that a typing mistake changes nothing.
 pub fn trash(notes: &Notebook, wanted: &[String], trashed: bool, out: &Out) -> Result<()> {
-    let found: Vec<Document> =
-        wanted.iter().map(|wanted| notes.resolve(wanted, !trashed)).collect::<Result<_>>()?;
-    let mut listing = Listing { count: found.len(), notes: Vec::new(), problems: Vec::new() };
-    for note in found {
-        let note = notes
-            .change(note.name(), &Change { trashed: Some(trashed), ..Change::default() })?
-            .note;
+    let change = Change { trashed: Some(trashed), ..Change::default() };
+    let names = notes.names(wanted, !trashed)?;
+    match &names[..] {
+        [name] => drop(notes.change(name, &change)?),
+        _ => drop(super::organise::with_progress(notes, |_| notes.change_notes(&names, &change))?),
+    }
+    let mut listing = Listing { count: names.len(), notes: Vec::new(), problems: Vec::new() };
+    for name in &names {
+        let note = notes.read(name)?;
         if out.json {
             listing.notes.push(notes.show(&note).note);
         } else {

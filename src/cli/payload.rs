@@ -37,11 +37,7 @@ impl Reach {
 }
 
 outbound! {
-    struct Batch {
-        count: usize,
-        /// The plan that made the change, and can undo it.
-        plan: Masked,
-    }
+
 
     struct Mention {
         text: Masked,
@@ -75,21 +71,16 @@ pub fn inject(notes: &Notebook, wanted: args::Inject, out: &Out) -> Result<()> {
 }
 
 fn inject_many(notes: &Notebook, wanted: &[String], change: &Change, out: &Out) -> Result<()> {
-    let name = |wanted: &String| notes.resolve_live(wanted).map(|note| note.name().to_owned());
-    let mut names: Vec<String> = wanted.iter().map(name).collect::<Result<_>>()?;
-    names.sort();
-    names.dedup();
-    let batch = Batch { plan: notes.change_many(&names, change)?, count: names.len() };
-    out.say(&t!("injected-many", count = batch.count));
+    let names = notes.live_names(wanted)?;
+    let done = super::organise::with_progress(notes, |_| notes.change_notes(&names, change))?;
+    out.say(&done.message);
     let saved = Vec::from_iter(names.iter().filter_map(|name| notes.read(name).ok()));
     notes.budget_warnings(&saved).iter().for_each(|warning| out.say(warning));
-    if out.json { out.value(&batch) } else { out.line(&batch.plan) }
+    if out.json { out.value(&done) } else { done.plan.iter().try_for_each(|plan| out.line(plan)) }
 }
 
 pub fn mention(notes: &Notebook, wanted: &[String], out: &Out) -> Result<()> {
-    let found =
-        wanted.iter().map(|wanted| notes.resolve_live(wanted)).collect::<Result<Vec<_>>>()?;
-    let text = payload::mention(&found);
+    let text = payload::mention(&notes.live_notes(wanted)?);
     if out.json { out.value(&Mention { text }) } else { out.line(&text) }
 }
 

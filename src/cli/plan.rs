@@ -15,7 +15,7 @@ use crate::{outbound, t, text};
 pub enum Command {
     /// Run a workflow, such as organise or translate, and print the id of each plan that it makes
     New(Box<super::model::New>),
-    /// List the plans that wait for you
+    /// List the plans that wait for you (the default)
     List {
         /// Decided and expired ones too
         #[arg(long)]

@@ -64,9 +64,8 @@ pub fn config(command: Option<Command>, notes: &Notebook, review: Review, out: &
 }
 
 fn list(notes: &Notebook, review: Review, out: &Out) -> Result<()> {
-    let (settings, config) = (notes.settings(), notes.config());
-    let mistakes = config.mistakes.iter().map(|it| it.error.clone()).chain(review(notes, &config));
-    mistakes.for_each(|error| out.say(&error.message()));
+    let settings = notes.settings();
+    notes.setting_mistakes(review).iter().for_each(|mistake| out.say(mistake));
     if out.json {
         return out.value(&Settings { count: settings.len(), settings });
     }

@@ -94,7 +94,7 @@ const KEYS: Setting = own("keys", Shape::Keys, "");
 
 /// Whether one could be a slip of the pen for the other.
 pub(super) fn resembles(one: &str, other: &str) -> bool {
-    similar::TextDiff::from_chars(one, other).ratio() >= 0.75
+    strsim::normalized_damerau_levenshtein(one, other) >= 0.7
 }
 
 pub fn find(key: &str) -> Result<Setting> {
@@ -102,8 +102,9 @@ pub fn find(key: &str) -> Result<Setting> {
         return Ok(KEYS);
     }
     SETTINGS.iter().copied().find(|setting| setting.key == key).ok_or_else(|| {
-        let keys = SETTINGS.iter().map(|setting| setting.key).collect::<Vec<_>>();
-        match similar::get_close_matches(&*key.to_lowercase(), &keys, 1, 0.7).first() {
+        let likeness = |known: &&str| (strsim::jaro(&key.to_lowercase(), known) * 100.0) as u8;
+        let nearest = SETTINGS.iter().map(|setting| setting.key).max_by_key(likeness);
+        match nearest.filter(|known| likeness(known) >= 80) {
             Some(meant) => error!(SettingMisspelt, key = key, meant = meant),
             None => error!(NoSetting, key = key),
         }

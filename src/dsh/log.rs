@@ -21,7 +21,11 @@ const FRAME_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const FIRST_WINDOW: u64 = 8 << 10;
 const LARGEST_WINDOW: u64 = 8 << 20;
 /// A few damaged bytes can claim any size.
-const LARGEST_BATCH: u64 = 1 << 30;
+const LARGEST_BATCH: u64 = 128 << 20;
+
+fn too_large() -> io::Error {
+    io::Error::other(crate::t!("log-too-large").to_string())
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -115,16 +119,31 @@ impl Log {
 
     /// Hands over every line from a batch's start on, and returns where to go on from next time:
     /// the start of a batch that is still being written, whose lines will then come again.
-    pub fn read_from(&self, offset: u64, mut each: impl FnMut(&[u8])) -> io::Result<u64> {
-        let bytes = self.bytes(offset..self.len)?;
-        let batches = self.batches(&bytes);
-        batches.iter().for_each(|batch| lines(&self.decode(batch)).for_each(&mut each));
+    pub fn read_from(&self, mut offset: u64, mut each: impl FnMut(&[u8])) -> io::Result<u64> {
         let whole = |batch: &[u8]| match self.compressed {
             true => whole_frame(batch).is_some(),
             false => batch.ends_with(b"\n"),
         };
-        let torn = batches.last().filter(|last| !whole(last)).map_or(0, |last| last.len());
-        Ok(offset + (bytes.len() - torn) as u64)
+        loop {
+            let end = self.len.min(offset + LARGEST_BATCH);
+            let bytes = self.bytes(offset..end)?;
+            let mut batches = self.batches(&bytes);
+            let torn = batches.last().filter(|last| !whole(last)).map_or(0, |last| last.len());
+            // One that only the window has cut comes whole in the next.
+            if batches.pop_if(|_| torn > 0 && end < self.len).is_some() && batches.is_empty() {
+                return Err(too_large());
+            }
+            for batch in batches.iter().map(|batch| self.decode(batch)) {
+                if batch.len() as u64 == LARGEST_BATCH && self.compressed {
+                    return Err(too_large());
+                }
+                lines(&batch).for_each(&mut each);
+            }
+            offset += (bytes.len() - torn) as u64;
+            if end == self.len {
+                return Ok(offset);
+            }
+        }
     }
 
     /// `look` gets each batch with its offset, the last first.
@@ -161,7 +180,10 @@ impl Log {
                 bytes.drain(..start);
                 return Ok((from + start as u64, bytes));
             }
-            size *= 4;
+            if size >= LARGEST_BATCH {
+                return Err(too_large());
+            }
+            size = LARGEST_BATCH.min(size * 4);
         }
     }
 

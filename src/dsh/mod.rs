@@ -14,6 +14,7 @@ pub mod socket;
 mod status;
 mod titles;
 
+use crate::store::children;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -56,9 +57,4 @@ impl Home {
 /// A JSON file that another program owns. One that is missing or half-written tells us nothing.
 fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
-}
-
-/// The paths in a directory; none if it cannot be read.
-fn children(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path())
 }

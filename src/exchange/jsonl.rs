@@ -15,7 +15,7 @@ use crate::note::folders::Folders;
 use crate::note::merge::keys::values;
 use crate::note::{Document, Key, MAX_NOTE_BYTES, time};
 use crate::secret::{Masked, Raw, scrub};
-use crate::store::assets::{is_file_name, stored_form};
+use crate::store::assets::{MAX_ASSET_BYTES, is_encoded, is_file_name, stored_form};
 use crate::{error, t};
 
 /// Room for the largest note with its files.
@@ -128,6 +128,12 @@ pub fn read(path: &Path, watcher: Watcher<'_>) -> Result<Incoming> {
                 incoming.folders.extend(new);
                 for (name, encoded) in line.assets {
                     match BASE64_STANDARD.decode(encoded).ok().filter(|_| is_file_name(&name)) {
+                        Some(bytes) if is_encoded(&name) && bytes.len() > MAX_ASSET_BYTES => {
+                            incoming.skip(place(), error!(ImageNotShrunk, path = name).message())
+                        }
+                        Some(bytes) if bytes.len() as u64 > super::MAX_FILE_BYTES => {
+                            incoming.skip(place(), error!(FileTooLarge, path = name).message())
+                        }
                         Some(bytes) => {
                             let content = Content::Stored(stored_form(&name, bytes));
                             incoming.files.push(Attachment { name, content });

@@ -1,5 +1,6 @@
 //! Optional outside programs. None is looked for until it is needed.
 
+pub mod editor;
 pub mod native;
 mod run;
 pub mod slidev;

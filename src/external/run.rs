@@ -51,9 +51,8 @@ pub struct Scratch<'a> {
 
 impl<'a> Scratch<'a> {
     pub fn new(patience: Duration, cancelled: Cancelled<'a>) -> Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        crate::os::private_dir_permissions().into_iter().for_each(|it| _ = builder.permissions(it));
-        let dir = builder.prefix("dsh-notes-").tempdir().at(&std::env::temp_dir())?;
+        let dir =
+            crate::os::private_dir().prefix("dsh-notes-").tempdir().at(&std::env::temp_dir())?;
         Ok(Self { dir, patience, cancelled, last: String::new() })
     }
 

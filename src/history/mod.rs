@@ -17,7 +17,7 @@ use crate::store::{Lock, Store, atomic, bulk};
 const HOUR_MS: i64 = 60 * 60 * 1000;
 const MOST_PER_NOTE: usize = 20;
 const MOST_BYTES: u64 = 50 << 20;
-/// Measuring all history means visiting all of it, so that waits until this much is new.
+/// Measuring all history means visiting all of it, so that waits until at least this much is new.
 const BYTES_BETWEEN_SWEEPS: u64 = 2 << 20;
 
 pub struct Snapshot {
@@ -164,20 +164,23 @@ fn survivors(times: &[i64], now: i64) -> Vec<bool> {
     times.iter().map(survives).collect()
 }
 
+/// The next sweep waits for the room that the last one left. If last snapshots alone are over the
+/// limit, it waits for as much again, so that sweeping never costs more than the writing did.
 fn count_and_sweep(store: &Store, added: u64) {
     let counter = store.state("history-bytes");
-    let mut new_bytes =
-        added + fs::read_to_string(&counter).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
-    if new_bytes > BYTES_BETWEEN_SWEEPS {
-        sweep(store, MOST_BYTES);
-        new_bytes = 0;
+    let counted = fs::read_to_string(&counter).unwrap_or_default();
+    let mut numbers = counted.split(' ').map(|number| number.parse::<u64>().unwrap_or(0));
+    let [mut new_bytes, mut room] = [added, 0].map(|more| more + numbers.next().unwrap_or(0));
+    if new_bytes > room.max(BYTES_BETWEEN_SWEEPS) {
+        (new_bytes, room) = (0, sweep(store, MOST_BYTES).abs_diff(MOST_BYTES));
     }
     // Losing the count only delays a sweep.
-    let _ = fs::write(counter, new_bytes.to_string());
+    let _ = fs::write(counter, format!("{new_bytes} {room}"));
 }
 
-/// Drops the oldest snapshots until all history fits, but never a note's last one.
-fn sweep(store: &Store, limit: u64) {
+/// Drops the oldest snapshots until all history fits, but never a note's last one. Returns the
+/// bytes that stay.
+fn sweep(store: &Store, limit: u64) -> u64 {
     let (mut total, mut spare) = (0, Vec::new());
     for dir in fs::read_dir(store.root().join(".history")).into_iter().flatten().flatten() {
         let snapshots = snapshots_in(&dir.path());
@@ -190,6 +193,7 @@ fn sweep(store: &Store, limit: u64) {
             total -= snapshot.bytes;
         }
     }
+    total
 }
 
 #[cfg(test)]

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::error;
 use crate::error::{At, Error, Result};
 use crate::note::exposure::Reason;
+use crate::note::time::DAY_MS;
 use crate::note::{Document, Revision, is_plain_id};
 use crate::store::{Lock, Store, atomic, json};
 
-const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 /// Plans hold whole notes, so they do not stay for ever. Undo ends here too.
 const KEPT_MS: i64 = 30 * DAY_MS;
 
@@ -153,7 +153,7 @@ impl Request {
             let parse = |text: &String| Document::parse(&stored.name, text.as_str().into());
             is_plain_id(&stored.name)
                 .then_some(())
-                .ok_or_else(|| error!(NotFound, note = stored.name))?;
+                .ok_or_else(|| error!(NotFound, note = stored.name, candidates = ""))?;
             Ok(FileChange {
                 before: stored.before.as_ref().map(parse).transpose()?,
                 after: parse(&stored.after)?,

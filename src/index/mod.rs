@@ -37,6 +37,11 @@ impl Catalog {
         self.entries.iter().filter(|entry| entry.is_note())
     }
 
+    /// The user's own notes that are in use: not in the trash, and not kept by a program.
+    pub fn own(&self) -> impl Iterator<Item = &Entry> {
+        self.notes().filter(|entry| !entry.is(Flag::Trashed) && !entry.is(Flag::System))
+    }
+
     pub fn named(&self, name: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.name() == name && !entry.is(Flag::Absent))
     }

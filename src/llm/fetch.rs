@@ -15,7 +15,7 @@ use super::address::is_public;
 use super::http;
 use crate::error::Result;
 use crate::history::plans::sha256;
-use crate::media::html::to_markdown;
+use crate::media::html::{is_too_deep, to_markdown};
 use crate::secret::{Masked, Raw, scrub};
 use crate::workflow::evidence::plain;
 use crate::{error, t};
@@ -102,12 +102,17 @@ pub fn fetch(address: &str, typed: bool) -> Result<Page> {
             return Err(failed(&t!("fetch-not-text", kind = kind)));
         }
         let bytes = reply.body_mut().with_config().limit(MOST_BYTES).read_to_vec();
-        return Ok(page(&url, &kind, &bytes.map_err(|cause| failed(&cause))?));
+        let bytes = bytes.map_err(|cause| match cause {
+            ureq::Error::BodyExceedsLimit(_) => failed(&t!("fetch-too-large")),
+            cause => failed(&cause),
+        })?;
+        return page(&url, &kind, &bytes).ok_or_else(|| failed(&t!("fetch-too-deep")));
     }
     Err(error!(Fetch, url = address, cause = ureq::Error::TooManyRedirects))
 }
 
-fn page(url: &Url, kind: &str, bytes: &[u8]) -> Page {
+/// `None` if it nests too deeply.
+fn page(url: &Url, kind: &str, bytes: &[u8]) -> Option<Page> {
     static CHARSET: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?i-u)charset=["']?([\w-]+)"#).expect("valid pattern"));
     let named = [kind.as_bytes(), &bytes[..bytes.len().min(2048)]]
@@ -116,6 +121,9 @@ fn page(url: &Url, kind: &str, bytes: &[u8]) -> Page {
     let (source, ..) = named.unwrap_or(encoding_rs::UTF_8).decode(bytes);
     let (mut title, mut text) = (String::new(), scrub(&source));
     if kind.contains("html") || kind.is_empty() && source.trim_start().starts_with('<') {
+        if is_too_deep(&source) {
+            return None;
+        }
         let document = dom_query::Document::from(&*source);
         title = document.select("head > title").text().trim().to_owned();
         document.select("nav, footer, aside, body > header").remove();
@@ -123,7 +131,7 @@ fn page(url: &Url, kind: &str, bytes: &[u8]) -> Page {
         text = plain(markdown.borrowed());
     }
     let title = scrub(if title.is_empty() { url.as_str() } else { &title });
-    Page { url: scrub(url), title, text, digest: sha256(bytes) }
+    Some(Page { url: scrub(url), title, text, digest: sha256(bytes) })
 }
 
 #[cfg(test)]
@@ -135,7 +143,7 @@ mod tests {
         let html = "<meta charset=gbk><title>连接池</title><nav>菜单</nav><script>x()</script>\
             <p>最多 <b>20</b> 个<a href=/x>连接</a>。";
         let url = Url::parse("https://a.example/").unwrap();
-        let page = page(&url, "text/html", &encoding_rs::GBK.encode(html).0);
+        let page = page(&url, "text/html", &encoding_rs::GBK.encode(html).0).unwrap();
         assert_eq!((&*page.title, page.text.trim()), ("连接池", "最多 20 个连接。"));
     }
 }

@@ -7,7 +7,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use super::Question;
 use crate::error;
 use crate::error::{At, Error, Result};
 use crate::note::new_id;
-use crate::store::{Store, atomic, json};
+use crate::store::{Lock, Store, atomic, json, lock};
 use crate::workflow::Options;
 
 /// Someone who only looks whether a job is running holds its lock for a moment.
@@ -49,9 +49,6 @@ pub struct Job {
     dir: PathBuf,
 }
 
-/// Proof that nobody else runs the job.
-pub struct Running(#[expect(dead_code, reason = "held until dropped")] File);
-
 pub fn ids(store: &Store) -> Vec<String> {
     let dirs = fs::read_dir(store.state("jobs")).into_iter().flatten().flatten();
     let jobs = dirs.filter(|dir| dir.path().join("job.json").exists());
@@ -78,22 +75,16 @@ impl Job {
     }
 
     /// Takes the job on, which also withdraws an earlier request to stop.
-    pub fn claim(&self) -> Result<Running> {
-        let (path, started) = (self.dir.join("lock"), Instant::now());
-        let file = File::options().create(true).append(true).open(&path).at(&path)?;
-        while file.try_lock().is_err() {
-            if started.elapsed() > LOCK_PATIENCE {
-                return Err(error!(JobRunning, job = self.id));
-            }
-            std::thread::sleep(Duration::from_millis(5));
-        }
+    pub fn claim(&self) -> Result<Lock> {
+        let held = Lock::take(&self.dir.join("lock"), LOCK_PATIENCE)?;
+        let held = held.ok_or_else(|| error!(JobRunning, job = self.id))?;
         let cancel = self.dir.join("cancel");
         fs::remove_file(&cancel).at_optional(&cancel)?;
-        Ok(Running(file))
+        Ok(held)
     }
 
     pub fn is_running(&self) -> bool {
-        File::open(self.dir.join("lock")).is_ok_and(|file| file.try_lock_shared().is_err())
+        lock::is_held(&self.dir.join("lock"))
     }
 
     pub fn cancel(&self) -> Result<()> {
@@ -117,7 +108,7 @@ impl Job {
         latest
     }
 
-    pub fn record(&self, _: &Running, checkpoint: &Checkpoint) -> Result<()> {
+    pub fn record(&self, _: &Lock, checkpoint: &Checkpoint) -> Result<()> {
         let path = self.dir.join("steps.jsonl");
         let line = serde_json::to_string(checkpoint).map_err(|e| Error::damaged(&path, e))?;
         let mut file = File::options().create(true).append(true).open(&path).at(&path)?;

@@ -49,6 +49,16 @@ pub fn copy_to_clipboard(text: Raw<&str>) {
     });
 }
 
+/// Copies `text`, calls `copied`, and stays until something else is copied.
+pub fn hold(text: String, copied: impl FnOnce()) -> Result<()> {
+    let mut clipboard = Clipboard::new().map_err(|_| error!(NotCopied))?;
+    clipboard.set_text(&text).map_err(|_| error!(NotCopied))?;
+    copied();
+    #[cfg(target_os = "linux")]
+    let _ = arboard::SetExtLinux::wait(clipboard.set()).text(text);
+    Ok(())
+}
+
 pub fn read(with_html: bool) -> Result<Content> {
     let (answer, answered) = mpsc::channel();
     with_clipboard(move |clipboard| {

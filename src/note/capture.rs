@@ -25,11 +25,11 @@ impl Capture {
         let text =
             Raw::from(rule.map_or(text.trim_start_matches('\n'), str::trim_start).trim_end());
         let mut tags: Vec<String> = Vec::new();
-        let mut fenced = false;
+        let mut code = None;
         for line in text.harmless_lines() {
-            fenced ^= Fence::parse(line).is_some();
-            let prose = line.split('`').step_by(2).filter(|_| !fenced);
-            for tag in prose.flat_map(str::split_whitespace).filter_map(tag) {
+            Fence::step(&mut code, line);
+            let prose = line.split('`').step_by(2).filter(|_| code.is_none());
+            for tag in prose.flat_map(|text| text.split(ends_word)).filter_map(tag) {
                 if !tags.iter().any(|known| known == tag) {
                     tags.push(tag.to_owned());
                 }
@@ -41,9 +41,14 @@ impl Capture {
     /// The first line that holds no credential, without the tags that end it.
     pub fn title(&self) -> Option<Raw> {
         let title = title_from(self.text.borrowed())?;
-        let mut words: Vec<&str> = title.expose().split(' ').collect();
-        while words.len() > 1 && words.pop_if(|word| tag(word).is_some()).is_some() {}
-        Some(words.join(" ").into())
+        let mut title = title.expose();
+        while let Some((before, last)) = title.trim_end_matches(ends_word).rsplit_once(ends_word)
+            && tag(last).is_some()
+            && !before.is_empty()
+        {
+            title = before;
+        }
+        Some(title.trim_end().into())
     }
 
     /// Adds this capture to the end of an earlier one, under the time in UTC as the plugin does.
@@ -61,6 +66,11 @@ pub fn can_join(note: &Document) -> bool {
         && note.role() == Role::Off
         && note.get(Key::Schedule).is_empty()
         && !note.flag(Key::Deleted)
+}
+
+/// Chinese has no spaces, so its punctuation stands for them.
+fn ends_word(c: char) -> bool {
+    c.is_whitespace() || "，。、；！？（）“”".contains(c)
 }
 
 /// `#deploy` and `#部署，` name tags; `#12`, `##` and `#!/bin/sh` do not.
@@ -84,6 +94,9 @@ mod tests {
             true,
         );
         assert_eq!(capture.tags, ["deploy", "部署"]);
+        let capture = Capture::parse(Raw::new("上限太小，#数据库、#性能。明天看。＃工具"), true);
+        assert_eq!(capture.tags, ["数据库", "性能", "工具"]);
+        assert_eq!(capture.title().unwrap().expose(), "上限太小，#数据库、#性能。明天看");
     }
 
     #[test]

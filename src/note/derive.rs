@@ -7,16 +7,8 @@ use crate::text;
 
 /// The line that closes a fenced block which `body` leaves open.
 pub fn missing_fence(body: &str) -> Option<String> {
-    let mut open: Option<Fence<'_>> = None;
-    for fence in body.lines().filter_map(Fence::parse) {
-        let closes = |open: &mut Fence<'_>| {
-            fence.info.is_empty() && fence.tilde == open.tilde && fence.len >= open.len
-        };
-        // Backticks later in the line make it inline code.
-        if open.take_if(closes).is_none() && (fence.tilde || !fence.info.contains('`')) {
-            open.get_or_insert(fence);
-        }
-    }
+    let mut open = None;
+    body.lines().for_each(|line| Fence::step(&mut open, line));
     open.map(|fence| if fence.tilde { "~" } else { "`" }.repeat(fence.len))
 }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
+
 use super::header::Layout;
 use super::{
     COLORS, Document, KINDS, Key, NO_TOPIC, Role, STATUSES, Scope, color_tag, merge, tags, time,
@@ -133,6 +135,7 @@ impl Document {
     /// Sets what [`Document::tags`] returns.
     pub fn set_tags(&mut self, wanted: &[String]) -> Result<()> {
         let (old, stored) = (self.tags(), self.list(Key::Tags));
+        let old = HashSet::from_iter(&old);
         if let Some(bad) = wanted.iter().find(|tag| !old.contains(tag) && !value::is_bare_item(tag))
         {
             return Err(error!(BadTag, tag = bad));
@@ -141,9 +144,9 @@ impl Document {
         if topic.as_ref().is_some_and(|topic| !wanted.contains(topic)) {
             self.set(Key::Topic, NO_TOPIC)?;
         }
-        let mut tags: Vec<String> = Vec::new();
+        let (mut tags, mut seen) = (Vec::new(), HashSet::default());
         for tag in wanted {
-            if !tags.contains(tag) && (Some(tag) != topic.as_ref() || stored.contains(tag)) {
+            if seen.insert(tag) && (Some(tag) != topic.as_ref() || stored.contains(tag)) {
                 tags.push(tag.clone());
             }
         }

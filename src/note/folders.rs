@@ -82,17 +82,34 @@ impl Folders {
         self.by_id.get(id).copied()
     }
 
-    /// Finds a folder by id, else by exact name, else by the path that [`Folders::path`] gives.
+    /// The folders with this id, else this [path](Folders::path), else this name; in the file's order.
+    pub fn named(&self, wanted: &str) -> Vec<usize> {
+        let mut found = Vec::from_iter(self.place_of(wanted));
+        if found.is_empty() {
+            found.extend((0..self.all.len()).filter(|&at| self.path(at) == wanted));
+        }
+        if found.is_empty() {
+            found.extend((0..self.all.len()).filter(|&at| self.all[at].name == wanted));
+        }
+        found.sort_by_key(|&at| self.all[at].position);
+        found
+    }
+
+    /// The first of [`Folders::named`].
     pub fn find(&self, wanted: &str) -> Option<usize> {
-        let places = || 0..self.all.len();
-        let named = || {
-            places()
-                .filter(|&at| self.all[at].name == wanted)
-                .min_by_key(|&at| self.all[at].position)
-        };
-        self.place_of(wanted)
-            .or_else(named)
-            .or_else(|| places().find(|&at| self.path(at) == wanted))
+        self.named(wanted).first().copied()
+    }
+
+    /// Whether the folder `id` is `outer` or under it. `None` holds the unfiled notes.
+    pub fn holds(&self, outer: Option<usize>, id: &str) -> bool {
+        match (self.place_of(id), outer) {
+            (Some(place), Some(outer)) => self.ancestry(place).any(|up| up == outer),
+            (place, outer) => place == outer,
+        }
+    }
+
+    pub fn is_concealed(&self, id: &str) -> bool {
+        self.place_of(id).is_some_and(|place| self.all[place].concealed)
     }
 
     /// A folder and the folders above it, innermost first.

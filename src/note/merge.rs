@@ -10,7 +10,7 @@ pub mod keys;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::secret::Raw;
@@ -80,15 +80,21 @@ pub fn unglued(before: Raw<&str>, now: Raw<&str>) -> Option<Raw> {
         .then(|| [before, text::line_end(before), more].concat().into())
 }
 
+/// What makes `new` of `old`. Every diff goes through here: each type that `similar` is used with
+/// adds some hundred kilobytes of code.
+pub fn steps(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    // Past the deadline the diff is coarser, never wrong.
+    let deadline = Some(Instant::now() + Duration::from_secs(1));
+    capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
+}
+
 /// The runs of `old` that differ from `new`, each with the run of `new` that replaces it.
 pub fn differences(
     old: &[&str],
     new: &[&str],
 ) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
-    // Past the deadline the diff is coarser, never wrong.
-    let deadline = Some(Instant::now() + Duration::from_secs(1));
-    let ops = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
-    ops.into_iter()
+    steps(old, new)
+        .into_iter()
         .filter(|op| op.tag() != DiffTag::Equal)
         .map(|op| (op.old_range(), op.new_range()))
 }

@@ -27,8 +27,9 @@ pub fn under<'a>(tag: &'a str, top: &str) -> Option<&'a str> {
 
 /// The tags after an edit from `from` to `to` is made again on `current`.
 pub(super) fn replay(current: &[String], from: &[String], to: &[String]) -> Vec<String> {
-    let kept = current.iter().filter(|tag| to.contains(tag) || !from.contains(tag));
-    let added = to.iter().filter(|tag| !from.contains(tag) && !current.contains(tag));
+    let [has, had, wanted] = [current, from, to].map(foldhash::HashSet::from_iter);
+    let kept = current.iter().filter(|tag| wanted.contains(tag) || !had.contains(tag));
+    let added = to.iter().filter(|tag| !had.contains(tag) && !has.contains(tag));
     kept.chain(added).cloned().collect()
 }
 

@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat};
 
+pub const DAY_MS: i64 = 24 * 60 * 60 * 1000;
+
 /// All 24 characters, because the plugin sorts timestamps as strings.
 pub fn format(ms: i64) -> String {
     DateTime::from_timestamp_millis(ms)

@@ -76,8 +76,8 @@ fn split(mut rest: &str) -> Vec<String> {
         let whole =
             quoted(rest).filter(|(_, after)| after.is_empty() || after.starts_with([',', '#']));
         let (item, after) = whole.unwrap_or_else(|| {
-            let end = [",", "，", " # "].iter().filter_map(|stop| rest.find(stop)).min();
-            let (item, after) = rest.split_at(end.unwrap_or(rest.len()));
+            let comma = rest.find([',', '，']).unwrap_or(rest.len());
+            let (item, after) = rest.split_at(rest[..comma].find(" # ").unwrap_or(comma));
             (item.trim().into(), after)
         });
         items.push(item.into_owned());
@@ -97,6 +97,19 @@ fn yaml<T: serde::de::DeserializeOwned>(source: &str) -> Option<T> {
     #[derive(serde::Deserialize)]
     struct Entry<T> {
         key: T,
+    }
+    // The parser takes time by the square of the nesting, and copies a value for each alias.
+    let step = |depth: &mut usize, byte| {
+        *depth = match byte {
+            b'[' | b'{' => *depth + 1,
+            b']' | b'}' => depth.saturating_sub(1),
+            _ => *depth,
+        };
+        Some(*depth)
+    };
+    let aliases = if source.contains('&') { source.matches('*').count() } else { 0 };
+    if aliases * source.len() > 4 << 20 || source.bytes().scan(0, step).any(|depth| depth > 128) {
+        return None;
     }
     yaml_serde::from_str::<Entry<T>>(&format!("key: {source}")).ok().map(|entry| entry.key)
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::{Change, Changed, Draft, Notebook};
 use crate::error;
 use crate::error::{Error, Result};
+use crate::external::editor::EditedCopy;
 use crate::note::{Document, Revision};
 use crate::secret::{Raw, Unrestorable};
-use crate::store::scratch::Scratch;
 
 pub struct Edited {
     pub note: Document,
@@ -114,7 +114,7 @@ impl Notebook {
         if self.is_agent() {
             self.allow_reveal(base)?;
         }
-        let scratch = Scratch::new(base.body())?;
+        let scratch = EditedCopy::new(base.body())?;
         let ran = scratch.edit();
         let body = scratch.read();
         if body.as_ref().is_ok_and(|body| body.borrowed() == base.body()) {

@@ -9,7 +9,7 @@ use crate::error::{At, Result};
 use crate::note::capture::{Capture, JOIN_WINDOW_MS, can_join};
 use crate::note::{Document, Key, Revision, Role, Scope};
 use crate::secret::Raw;
-use crate::store::{Lock, atomic, json, project};
+use crate::store::{Lock, json, project};
 use crate::{error, t};
 
 /// Where the user is working.
@@ -87,10 +87,7 @@ impl Notebook {
     }
 
     fn keep_captures(&self, recent: &[Latest]) {
-        let _ = atomic::write_disposable(
-            &self.store.state("captures.json"),
-            &serde_json::to_vec(recent).unwrap_or_default(),
-        );
+        let _ = json::write_disposable(&self.store.state("captures.json"), &recent);
     }
 
     /// A change that the user did not make, such as a model's title, must not end the joining.

@@ -75,11 +75,13 @@ impl Undo {
 
 /// A tag that comes back masked stands for the one that it was made from.
 fn replaced_tags(note: &Document, wanted: &[String]) -> Result<Vec<String>> {
-    let old = note.tags();
+    let mut old = foldhash::HashMap::<String, Vec<String>>::default();
+    for tag in note.tags() {
+        old.entry(note.mask().value(&tag).to_string()).or_default().push(tag);
+    }
     let real = |tag: &str| {
-        let mut known = old.iter().filter(|old| *note.mask().value(old) == *tag).peekable();
-        if known.peek().is_some() {
-            return Ok(known.cloned().collect());
+        if let Some(known) = old.get(tag) {
+            return Ok(known.clone());
         }
         super::body::refuse_placeholders(Raw::new(tag))?;
         Ok(vec![bare(tag).to_owned()])
@@ -153,11 +155,6 @@ impl Notebook {
         let Edited { note, conflict } =
             self.write(&lock, index, FileChange::of(Some(before), after))?;
         Ok(Changed { note, undo, conflict })
-    }
-
-    /// Makes one change to many notes, all or none, and returns the plan that undoes it.
-    pub fn change_many(&self, names: &[String], change: &Change) -> Result<Masked> {
-        self.modify_many(names, change.when.as_ref(), |note| self.apply(change, note))
     }
 
     pub(super) fn modify_many(

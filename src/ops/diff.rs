@@ -1,6 +1,6 @@
 //! Differences between two masked texts.
 
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, group_diff_ops};
 
 use crate::outbound;
 use crate::secret::Masked;
@@ -14,20 +14,21 @@ outbound! {
 }
 
 pub(super) fn diff(old: &Masked, new: &Masked, context: usize) -> Vec<DiffLine> {
-    let diff =
-        TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&**old, &**new);
+    let [before, after] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let mut lines = Vec::new();
-    for group in diff.grouped_ops(context) {
+    for group in group_diff_ops(crate::note::merge::steps(&before, &after), context) {
         if group.first().is_some_and(|op| op.old_range().start > 0) && context > 0 {
             lines.push(DiffLine { sign: Masked::literal("@"), text: Masked::literal("…") });
         }
-        lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| DiffLine {
-            sign: Masked::literal(match change.tag() {
-                ChangeTag::Delete => "-",
-                ChangeTag::Insert => "+",
-                ChangeTag::Equal => " ",
-            }),
-            text: old.map(|_| change.value().trim_end_matches(['\r', '\n']).to_owned()),
+        lines.extend(group.iter().flat_map(|op| op.iter_changes(&before, &after)).map(|change| {
+            DiffLine {
+                sign: Masked::literal(match change.tag() {
+                    ChangeTag::Delete => "-",
+                    ChangeTag::Insert => "+",
+                    ChangeTag::Equal => " ",
+                }),
+                text: old.map(|_| change.value().trim_end_matches(['\r', '\n']).to_owned()),
+            }
         }));
     }
     lines

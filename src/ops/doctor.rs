@@ -113,10 +113,16 @@ impl Notebook {
         Ok(remarks)
     }
 
-    fn examine_settings(&self, review: Review) -> Remarks {
+    /// What is wrong in `config.toml`, with what only the app can judge.
+    pub fn setting_mistakes(&self, review: Review) -> Vec<Masked> {
         let config = self.config();
         let errors = config.mistakes.iter().map(|it| it.error.clone()).chain(review(self, &config));
-        let mut remarks = problems(errors.map(|error| error.message()));
+        errors.map(|error| error.message()).collect()
+    }
+
+    fn examine_settings(&self, review: Review) -> Remarks {
+        let config = self.config();
+        let mut remarks = problems(self.setting_mistakes(review));
         if remarks.is_empty() {
             let path = self.short_path(&self.config_file());
             remarks.push((

@@ -16,6 +16,8 @@ const PATH_CELLS: usize = 36;
 outbound! {
     pub struct DshStatus {
         pub installed: bool,
+        /// Whether a DSH that takes work is running with it now.
+        pub running: bool,
         pub home: Masked,
         /// The program and the store that the installed bridge uses.
         pub binary: Option<Masked>,
@@ -50,6 +52,7 @@ impl Notebook {
         let pins = status.pins.as_ref();
         Ok(DshStatus {
             installed: pins.is_some(),
+            running: self.dsh.bridge().is_some(),
             home: self.dsh_home(),
             binary: pins.map(|pins| scrub(pins.binary.display())),
             store: pins.map(|pins| scrub(pins.store.display())),

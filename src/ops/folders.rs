@@ -18,11 +18,17 @@ outbound! {
     }
 }
 
-fn find(folders: &Folders, wanted: &str) -> Result<Option<usize>> {
-    let wanted = wanted.trim();
-    (!wanted.is_empty())
-        .then(|| folders.find(wanted).ok_or_else(|| error!(NoFolder, folder = wanted)))
-        .transpose()
+/// Unlike a filter, a change must not guess between folders of one name.
+pub(super) fn only_folder(folders: &Folders, wanted: &str) -> Result<usize> {
+    let line = |&at: &usize| format!("\n  {}  {}", folders.all()[at].id, folders.path(at));
+    match folders.named(wanted.trim())[..] {
+        [] => Err(error!(NoFolder, folder = wanted.trim())),
+        [place] => Ok(place),
+        ref found => {
+            let candidates: String = found.iter().map(line).collect();
+            Err(error!(FolderAmbiguous, folder = wanted.trim(), candidates = candidates))
+        }
+    }
 }
 
 impl FolderRow {
@@ -45,7 +51,16 @@ impl Notebook {
     /// The folders, and the place among them of one given by id, name or path. Empty is unfiled.
     pub(super) fn find_folder(&self, wanted: &str) -> Result<(Folders, Option<usize>)> {
         let folders = self.folders()?;
-        find(&folders, wanted).map(|place| (folders, place))
+        let place =
+            (!wanted.trim().is_empty()).then(|| only_folder(&folders, wanted)).transpose()?;
+        Ok((folders, place))
+    }
+
+    /// [`Notebook::find_folder`] for a filter, which takes the first of several with one name.
+    pub(super) fn first_folder(&self, wanted: &str) -> Result<(Folders, Option<usize>)> {
+        let folders = self.folders()?;
+        let first = folders.find(wanted.trim());
+        first.map_or_else(|| self.find_folder(wanted), |place| Ok((folders, Some(place))))
     }
 
     pub(super) fn folder_id(&self, wanted: &str) -> Result<String> {
@@ -101,17 +116,6 @@ impl Notebook {
         let folders = Folders::new(entries);
         let place = folders.place_of(&ids[0]).ok_or_else(|| error!(BadFolderName))?;
         Ok(FolderRow::of(&folders, place))
-    }
-
-    /// Creates the folders of a path such as `Work/Ops` that do not exist yet.
-    pub fn create_folder(&self, path: &str) -> Result<FolderRow> {
-        // A refused path must not even create the store.
-        self.stage_folder(&mut Vec::new(), path)?;
-        let (lock, before) = (self.lock()?, self.store.folder_entries()?);
-        let mut entries = before.clone();
-        let folder = self.stage_folder(&mut entries, path)?;
-        self.replay_folders(&lock, &before, &entries)?;
-        Ok(folder)
     }
 
     /// Makes in `folders.json` the changes that led from `from` to `to`, and keeps all others.

@@ -9,8 +9,8 @@ use crate::note::mounts::{self, INDEX_TITLE};
 use crate::note::{Document, Key, Role, Scope, short_session};
 use crate::payload::{self, Payload, Sources};
 use crate::secret::{Mask, Masked, Raw, scrub};
+use crate::store::atomic;
 use crate::store::project::{self, Place};
-use crate::store::{atomic, parallel};
 use crate::{error, t};
 
 /// The agent that a payload is for.
@@ -81,11 +81,7 @@ impl Notebook {
         let mut entries: Vec<&Entry> =
             catalog.entries().iter().filter(|entry| wanted(entry)).collect();
         entries.sort_by_key(|entry| (-entry.updated, entry.name()));
-        parallel::filter_map(
-            &entries,
-            || self.store.open().ok().flatten(),
-            |dir, entry| self.store.read_in(dir.as_ref()?, entry.name()).ok()?,
-        )
+        self.read_each(&entries, |_, note| Some(note))
     }
 
     fn compose(
@@ -178,9 +174,8 @@ impl Notebook {
         warnings
     }
 
-    /// A file there would become a note, or replace one.
     pub(super) fn refuse_in_store(&self, path: &Path) -> Result<()> {
-        if project::canonical(path).parent() == Some(&project::canonical(self.root())) {
+        if self.is_in_store(path) {
             return Err(error!(OutInStore, path = path.display()));
         }
         Ok(())
@@ -294,6 +289,12 @@ impl Notebook {
             &format!("injected-{}", note.role().name()),
             scope = self.describe_scope(&note.scope())
         )];
+        if let (Scope::Sessions(ids), true) = (note.scope(), note.role() != Role::Off) {
+            let known = self.dsh.sessions().unwrap_or_default();
+            let is_known = |id: &&String| known.iter().any(|it| short_session(&it.id) == *id);
+            let unknown = ids.iter().filter(|id| !known.is_empty() && !is_known(id));
+            messages.extend(unknown.map(|id| t!("injected-no-session", session = id)));
+        }
         if note.live_role() != note.role() {
             messages.push(t!("injected-withheld"));
         }

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use serde_json::{Value, json};
 
-use super::usage::{DAY_MS, day};
+use super::usage::day;
 use super::{Catalog, Entry, Flag, Notebook, now, resolve_links};
 use crate::error::Result;
 use crate::note::ledger::{self, Citation, LEDGERS};
 use crate::note::links::wiki_links;
+use crate::note::time::DAY_MS;
 use crate::note::{Document, Key, time};
 
 use crate::payload::Figures;
 use crate::secret::{Masked, scrub};
-use crate::store::{atomic, json, parallel};
+use crate::store::{atomic, json};
 use crate::{outbound, t};
 
 /// The figures are worked out while an agent waits, so no more logs than this are read for them.
@@ -72,14 +73,9 @@ impl Notebook {
         entries: &'a [&'a Entry],
         keep: impl Fn(&Entry, &Document) -> Option<T> + Sync,
     ) -> Vec<(T, HashSet<String>)> {
-        let read = parallel::filter_map(
-            entries,
-            || self.store.open().ok().flatten(),
-            |dir, entry| {
-                let note = self.store.read_in(dir.as_ref()?, entry.name()).ok()??;
-                Some((entry.name(), keep(entry, &note)?, wiki_links(&note.masked_body())))
-            },
-        );
+        let read = self.read_each(entries, |entry, note| {
+            Some((entry.name(), keep(entry, &note)?, wiki_links(&note.masked_body())))
+        });
         let links: Vec<&str> =
             read.iter().flat_map(|(.., links)| links).map(|(_, link)| &**link).collect();
         let targets: Vec<Option<String>> = (resolve_links(catalog, &links).into_iter())
@@ -147,9 +143,10 @@ impl Notebook {
             }
         };
         // Figures that cannot be kept would change from call to call, so the old ones stand.
-        let kept = atomic::create_dir(&dir).ok().map(|()| fresh()).filter(|fresh| {
-            atomic::write_disposable(&path, &serde_json::to_vec(fresh).unwrap_or_default()).is_ok()
-        });
+        let kept = atomic::create_dir(&dir)
+            .ok()
+            .map(|()| fresh())
+            .filter(|fresh| json::write_disposable(&path, fresh).is_ok());
         kept.unwrap_or(old)
     }
 

@@ -9,6 +9,7 @@ use crate::note::links::{readings, retarget, wiki_links};
 use crate::query::{Filter, QUOTES, Query};
 use crate::secret::{Masked, scrub};
 use crate::store::parallel;
+use crate::workflow::linking::is_linkable;
 use crate::{outbound, text};
 
 outbound! {
@@ -86,6 +87,22 @@ pub fn resolve_links<'a>(catalog: &'a Catalog, links: &[&'a str]) -> Vec<Option<
     links.iter().map(|link| readings(link).find_map(resolve)).collect()
 }
 
+/// The links in `notes` that are `wanted`, each with the part of it that names its note.
+pub(super) fn spellings(
+    catalog: &Catalog,
+    notes: &[Document],
+    wanted: impl Fn(&Resolved<'_>) -> bool,
+) -> HashMap<String, String> {
+    let found =
+        parallel::filter_map(notes, || (), |(), note| Some(wiki_links(&note.masked_body())));
+    let links: foldhash::HashSet<&str> = found.iter().flatten().map(|(_, link)| &**link).collect();
+    let links = Vec::from_iter(links);
+    let pairs = links.iter().zip(resolve_links(catalog, &links));
+    pairs
+        .filter_map(|(link, to)| Some(((*link).to_owned(), to.filter(&wanted)?.name.to_owned())))
+        .collect()
+}
+
 /// The links of a masked body, each with the text around it.
 fn with_context(body: &Masked) -> Vec<(Masked, Masked)> {
     let context = |range: std::ops::Range<usize>| {
@@ -106,6 +123,20 @@ fn with_context(body: &Masked) -> Vec<(Masked, Masked)> {
 }
 
 impl Notebook {
+    /// A short text for people, with titles in place of the ids that its links name.
+    pub fn with_link_titles(&self, text: &Masked) -> Masked {
+        let titled = |part: &str| {
+            let (id, rest) = part.split_once("]]")?;
+            let title = self.store.read(id).ok()??.masked_title().for_people();
+            Some(format!("{}]]{rest}", text::one_line(&title)))
+        };
+        text.map(|text| {
+            let mut parts = text.split("[[");
+            let start = parts.next().unwrap_or_default().to_owned();
+            parts.fold(start, |done, part| done + "[[" + titled(part).as_deref().unwrap_or(part))
+        })
+    }
+
     /// The links out of a note, and those into it from live notes.
     pub fn links(&self, catalog: &Catalog, note: &Document) -> Links {
         let own = with_context(&note.masked_body());
@@ -197,6 +228,22 @@ impl Notebook {
         names
     }
 
+    /// The notes with a link that leads nowhere now that a note is no longer called as `before`.
+    pub fn left_behind(&self, before: &Document) -> Vec<Masked> {
+        let (title, Ok(catalog)) = (before.masked_title(), self.catalog()) else {
+            return Vec::new();
+        };
+        if resolve_links(&catalog, &[&title])[0].is_some() {
+            return Vec::new();
+        }
+        let old = title.to_lowercase();
+        self.read_each(&self.mentioning(&catalog, &title), |entry, note| {
+            let links = wiki_links(&note.masked_body());
+            let mut names = links.iter().flat_map(|(_, link)| readings(link));
+            names.any(|(name, _)| name.to_lowercase() == old).then(|| scrub(entry.name()))
+        })
+    }
+
     /// Points the links in `sources` that named `renamed` by its title in `before` at it again:
     /// by its new title, or by its id where the title would not lead there or must stay hidden.
     pub fn update_links(
@@ -208,24 +255,12 @@ impl Notebook {
         let (title, now) = (renamed.masked_title(), self.catalog()?);
         let leads_here =
             resolve_links(&now, &[&title])[0].is_some_and(|to| to.entry.name() == renamed.name());
-        let usable = leads_here
-            && !title.contains(['[', ']', '|', '\n'])
-            && renamed.title() == (&*title).into();
+        let usable = leads_here && is_linkable(&title) && renamed.title() == (&*title).into();
+        let notes = parallel::filter_map(sources, || (), |(), name| self.read(name).ok());
+        let old = spellings(before, &notes, |to| to.by_title && to.entry.name() == renamed.name());
+        let new = if usable { &title } else { renamed.name() };
         self.modify_many(sources, None, |note| {
-            let links: Vec<Masked> =
-                wiki_links(&note.masked_body()).into_iter().map(|(_, link)| link).collect();
-            let links: Vec<&str> = links.iter().map(|link| &**link).collect();
-            let old_names: HashMap<&str, Option<Resolved<'_>>> =
-                links.iter().copied().zip(resolve_links(before, &links)).collect();
-            let old_name = |link: &str| {
-                let to = (*old_names.get(link)?)
-                    .filter(|to| to.by_title && to.entry.name() == renamed.name())?;
-                Some(to.name.to_owned())
-            };
-            note.set_body(
-                retarget(note.body(), old_name, if usable { &title } else { renamed.name() })
-                    .borrowed(),
-            );
+            note.set_body(retarget(note.body(), |link| old.get(link).cloned(), new).borrowed());
             Ok(())
         })
         .map(drop)

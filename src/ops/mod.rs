@@ -24,6 +24,8 @@ pub mod model;
 pub mod organise;
 mod passages;
 mod plan;
+mod resolve;
+mod reverted;
 mod roster;
 pub mod sessions;
 pub mod settings;
@@ -38,6 +40,7 @@ mod write;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -75,13 +78,13 @@ pub use crate::store::drafts::Draft;
 pub use crate::store::read_text;
 
 use crate::config::env_path;
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::index::{Cache, Check};
 use crate::note::Document;
 use crate::secret::{Masked, scrub};
 use crate::store::drafts::Drafts;
-use crate::store::{Store, project};
-use crate::{error, t, text};
+use crate::store::{Store, parallel, project};
+use crate::{error, t};
 
 pub struct Notebook {
     store: Store,
@@ -159,7 +162,6 @@ impl Notebook {
 
     /// What a new note of this kind starts with: `templates/<kind>.md` beside `config.toml`, or ours.
     pub fn template(&self, kind: &str) -> Result<crate::secret::Raw> {
-        use crate::error::At;
         let path = self.places.config.join("templates").join(format!("{kind}.md"));
         let own = crate::note::KINDS
             .contains(&kind)
@@ -200,58 +202,33 @@ impl Notebook {
     }
 
     pub fn read(&self, name: &str) -> Result<Document> {
-        self.store.read(name)?.ok_or_else(|| error!(NotFound, note = name))
+        self.store.read(name)?.ok_or_else(|| error!(NotFound, note = name, candidates = ""))
     }
 
-    /// Finds a note by id, exact title or unique id prefix. Only the first needs no catalog.
-    /// Notes in the trash are tried last, or first if `trashed`.
-    pub fn resolve(&self, wanted: &str, trashed: bool) -> Result<Document> {
-        if let Some(note) = self.store.read(wanted)? {
-            return Ok(note);
-        }
-        let catalog = self.catalog()?;
-        if let Some(entry) = catalog.with_id(wanted) {
-            return self.read(entry.name());
-        }
-        let tests: [&dyn Fn(&Entry) -> bool; 2] = [&|entry| entry.title() == wanted, &|entry| {
-            !wanted.is_empty() && entry.name().starts_with(wanted)
-        }];
-        for (trashed, test) in
-            [trashed, !trashed].into_iter().flat_map(|trashed| tests.map(|test| (trashed, test)))
-        {
-            let mut found: Vec<&Entry> = catalog
-                .notes()
-                .filter(|entry| entry.is(Flag::Trashed) == trashed && test(entry))
-                .collect();
-            found.sort_by_key(|entry| entry.list_order());
-            match found[..] {
-                [] => {}
-                [entry] => return self.read(entry.name()),
-                _ => {
-                    let line = |entry: &&Entry| {
-                        format!("\n  {}  {}", entry.name(), text::one_line(entry.title()))
-                    };
-                    let candidates: String = found.iter().take(20).map(line).collect();
-                    return Err(error!(
-                        Ambiguous,
-                        note = wanted,
-                        count = found.len(),
-                        candidates = candidates
-                    ));
-                }
-            }
-        }
-        Err(error!(NotFound, note = wanted))
+    /// Reads these notes on several threads. One that has gone, or cannot be read, is left out.
+    fn read_each<'a, T: Send>(
+        &self,
+        entries: &[&'a Entry],
+        work: impl Fn(&'a Entry, Document) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        let state = || self.store.open().ok().flatten();
+        parallel::filter_map(entries, state, |dir, entry| {
+            work(entry, self.store.read_in(dir.as_ref()?, entry.name()).ok()??)
+        })
     }
 
-    /// [`Notebook::resolve`] for a note that is to be changed, or read by an agent.
-    pub fn resolve_live(&self, wanted: &str) -> Result<Document> {
-        let note = self.resolve(wanted, false)?;
-        if note.flag(crate::note::Key::Deleted) {
-            Err(error!(Trashed, note = note.name()))
-        } else {
-            Ok(note)
-        }
+    /// Whether a file there would be among the store's own, and could become a note or replace one.
+    fn is_in_store(&self, path: &Path) -> bool {
+        project::canonical(path).starts_with(project::canonical(self.root()))
+    }
+
+    /// Starts this program on this store. It holds none of our pipes, and Ctrl+C spares it.
+    fn start_detached(&self, args: &[&str], input: Stdio) -> Result<Child> {
+        let program = std::env::current_exe().at(Path::new(env!("CARGO_PKG_NAME")))?;
+        let mut command = Command::new(&program);
+        command.arg("--dir").arg(self.root()).args(args);
+        crate::os::in_own_group(&mut command);
+        command.stdin(input).stdout(Stdio::null()).stderr(Stdio::null()).spawn().at(&program)
     }
 
     /// What is wrong with the store apart from single notes: damaged files, or the wrong folder.

@@ -72,10 +72,7 @@ impl Test<'_> {
             }),
             Self::After(start) => entry.updated >= *start,
             Self::Before(start) => entry.updated < *start,
-            Self::Folder(wanted) => match (folders.place_of(entry.folder()), *wanted) {
-                (Some(place), Some(wanted)) => folders.ancestry(place).any(|up| up == wanted),
-                (place, wanted) => place == wanted,
-            },
+            Self::Folder(wanted) => folders.holds(*wanted, entry.folder()),
             Self::Project(project, known) => known.get(entry.cwd()).copied().unwrap_or_else(|| {
                 let dir = Path::new(entry.cwd());
                 let inside = dir.is_absolute() && Place::of(dir).is_in(project);
@@ -124,7 +121,7 @@ impl<'a> Sieve<'a> {
                 Facet::After => start_of(value).map_or(Test::Never, Test::After),
                 Facet::Before => start_of(value).map_or(Test::Never, Test::Before),
                 Facet::Project => Test::Project(notes.expand(Path::new(value)), HashMap::default()),
-                Facet::Folder => match notes.find_folder(value) {
+                Facet::Folder => match notes.first_folder(value) {
                     Ok((_, place)) => Test::Folder(place),
                     // What is typed may be half a name, and no query is an error.
                     Err(_) if at >= filter.conditions.len() => Test::Never,

@@ -7,14 +7,14 @@ use foldhash::HashMap;
 
 use super::{Audience, Notebook, now};
 use crate::note::short_session;
+use crate::note::time::DAY_MS;
 use crate::payload::Payload;
 use crate::secret::Masked;
+use crate::store::json;
 use crate::store::telemetry::Channel;
-use crate::store::{atomic, json};
 use crate::{outbound, t};
 
 const DAYS_KEPT: u64 = 90;
-pub(super) const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 /// A search with no limit could otherwise put every note of the store into the file.
 const HITS_COUNTED: usize = 100;
 /// How many of the day's payloads are remembered as counted.
@@ -100,7 +100,7 @@ impl Notebook {
         });
         counted.insert(0, digest);
         counted.truncate(PAYLOADS_KEPT);
-        let _ = atomic::write_disposable(&path, &serde_json::to_vec(&counted).unwrap_or_default());
+        let _ = json::write_disposable(&path, &counted);
     }
 
     /// By note name. A damaged file counts as empty here; [`Notebook::warnings`] reports it.

@@ -82,8 +82,8 @@ pub fn private_file_options() -> OpenOptions {
     File::options()
 }
 
-pub fn private_dir_permissions() -> Option<Permissions> {
-    None
+pub fn private_dir() -> tempfile::Builder<'static, 'static> {
+    tempfile::Builder::new()
 }
 
 pub fn is_shared(_: &Metadata) -> bool {

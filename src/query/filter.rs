@@ -4,6 +4,7 @@ use std::fmt;
 
 use chrono::{Days, Months, NaiveDate};
 
+use crate::i18n::name_for;
 use crate::note::{KINDS, STATUSES};
 
 /// What `is:` takes. The last two choose where to look, and so hold beside any of the others.
@@ -53,6 +54,11 @@ impl Condition {
     pub(super) fn typed(name: &str, value: &str, negated: bool) -> Option<Self> {
         let facet = Facet::ALL.into_iter().find(|facet| facet.name() == super::fold(name))?;
         let word = super::fold(value);
+        let word = match facet {
+            Facet::Kind => name_for("kind", &KINDS, &word).to_owned(),
+            Facet::Status => name_for("status", &STATUSES, &word).to_owned(),
+            _ => word,
+        };
         let known = |known: bool| known.then(|| word.clone());
         let value = match facet {
             Facet::Kind => known(KINDS.contains(&&*word) || word == "sys")?,

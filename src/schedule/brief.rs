@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::note::Document;
-use crate::secret::{Masked, Raw, spans};
+use crate::secret::{Fence, Masked, Raw, spans};
 use crate::{t, text};
 
 #[derive(Clone, Copy)]
@@ -23,13 +23,13 @@ impl Part {
 
     /// Where its line and its value are, in either language, outside secrets and code.
     fn find(self, body: &str) -> Option<(Range<usize>, usize)> {
-        let (hidden, mut in_code) = (spans(body), false);
+        let (hidden, mut code) = (spans(body), None);
         text::lines(body).find_map(|(at, line)| {
-            in_code ^= line.trim_start().starts_with("```");
+            Fence::step(&mut code, line);
             let rest = self.names().iter().find_map(|name| line.strip_prefix(name))?;
             let value = rest.strip_prefix([':', '：'])?.trim_start();
             let end = at + line.len();
-            let shown = !in_code && !hidden.iter().any(|span| span.contains(&at));
+            let shown = code.is_none() && !hidden.iter().any(|span| span.contains(&at));
             shown.then_some((at..end, end - value.len()))
         })
     }

@@ -7,9 +7,9 @@ use super::fields::Fields;
 use super::words;
 use crate::error;
 use crate::error::Result;
+use crate::note::time::DAY_MS;
 
 pub const MINUTE_MS: i64 = 60_000;
-pub const DAY_MS: i64 = 24 * 60 * MINUTE_MS;
 const SHORTEST_MS: i64 = 5 * MINUTE_MS;
 const LONGEST_MS: i64 = 3660 * DAY_MS;
 

@@ -17,7 +17,7 @@ const MAX_LINES: usize = 50;
 
 /// Text fit for one line of another note. The plugin refuses a body with a mask that names a note.
 fn quotable(words: &str) -> String {
-    text::one_line(&Mask { id: "", sensitive: true }.value(words).for_people())
+    text::one_line(&Mask::CAREFUL.value(words).for_people())
 }
 
 pub fn title_of(source: &Document) -> String {

@@ -204,6 +204,9 @@ pub struct Mask<'a> {
 }
 
 impl Mask<'_> {
+    /// For text that is no note's, and so has no flag to say whether it is sensitive.
+    pub const CAREFUL: Self = Self { id: "", sensitive: true };
+
     pub fn text(self, raw: Raw<&str>) -> Masked {
         Masked(self.with_places(raw.0).0)
     }

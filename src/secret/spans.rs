@@ -26,6 +26,18 @@ impl<'a> Fence<'a> {
         (len >= 3).then(|| Self { indent, tilde: mark == '~', len, info: info.trim() })
     }
 
+    /// Takes `open`, the block that is open before `line`, past it.
+    pub fn step(open: &mut Option<Self>, line: &'a str) {
+        let Some(fence) = Self::parse(line) else { return };
+        let closes = |open: &mut Self| {
+            fence.info.is_empty() && fence.tilde == open.tilde && fence.len >= open.len
+        };
+        // Backticks later in the line make it inline code.
+        if open.take_if(closes).is_none() && (fence.tilde || !fence.info.contains('`')) {
+            open.get_or_insert(fence);
+        }
+    }
+
     pub fn is_secret(&self) -> bool {
         let word = self.info.split_whitespace().next().unwrap_or_default();
         word.eq_ignore_ascii_case("secret") || word.eq_ignore_ascii_case("secrets")

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{percent_decode, percent_decode_str};
+use walkdir::WalkDir;
 
 use super::{Lock, Store, atomic, parallel};
 use crate::error;
@@ -116,7 +117,11 @@ impl Store {
         let file = os::Dir::open(&self.assets_dir()).and_then(|dir| dir.file(name));
         if let Some(file) = file.at_optional(&path)? {
             // Twice the limit leaves room for the encoding and for line breaks in it.
-            file.take(2 * MAX_ASSET_BYTES as u64).read_to_end(&mut text).at(&path)?;
+            if file.take(2 * MAX_ASSET_BYTES as u64).read_to_end(&mut text).at(&path)? / 2
+                == MAX_ASSET_BYTES
+            {
+                return Err(error!(ImageNotShrunk, path = path.display()));
+            }
         }
         text.retain(|byte| !byte.is_ascii_whitespace());
         if text.is_empty() {
@@ -155,7 +160,10 @@ impl Store {
         }
         let mut files = Vec::new();
         for dir in [spare_drafts, &self.state(""), &self.root.join(".history")] {
-            files_under(dir, &mut files)?;
+            for entry in WalkDir::new(dir) {
+                let entry = entry.map_err(std::io::Error::from).at_optional(dir)?;
+                files.extend(entry.filter(|it| !it.file_type().is_dir()).map(|it| it.into_path()));
+            }
         }
         // What sync remembers names every file that it has ever seen.
         let sync = self.state("sync");
@@ -175,17 +183,6 @@ impl Store {
 
 fn entries(dir: &Path) -> Result<Vec<fs::DirEntry>> {
     fs::read_dir(dir).at_optional(dir)?.into_iter().flatten().map(|entry| entry.at(dir)).collect()
-}
-
-fn files_under(dir: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
-    for entry in entries(dir)? {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            files_under(&entry.path(), files)?;
-        } else {
-            files.push(entry.path());
-        }
-    }
-    Ok(())
 }
 
 fn read_if_file(path: &Path) -> Result<Option<Vec<u8>>> {

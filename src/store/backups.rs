@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::{Lock, Store, atomic, bulk, json};
 use crate::error::{At, Result};
-use crate::note::{Document, Revision};
+use crate::note::{Document, Revision, time};
 
-const KEPT_MS: i64 = 30 * 24 * 60 * 60 * 1000;
+const KEPT_MS: i64 = 30 * time::DAY_MS;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -100,6 +100,7 @@ impl Store {
             bulk::write_new(&path, bytes).at(&path).map(|_| written.push(path))
         };
         for note in notes {
+            lock.show_progress();
             keep(before.path(note.name()), note.text().expose().as_bytes())?;
         }
         for name in record.files.keys() {

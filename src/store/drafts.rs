@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::children;
 use super::{atomic, json};
 use crate::error::{At, Result};
 use crate::note::Document;
@@ -42,10 +43,6 @@ fn file_name(name: &str) -> String {
 
 fn draft_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     children(folder).filter(|path| path.extension().is_some_and(|extension| extension == "json"))
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 impl Drafts {

@@ -26,6 +26,13 @@ pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
     )
 }
 
+/// For what can be made again: it does not wait for the disk. Makes the file's folder if need be.
+pub fn write_disposable(path: &Path, value: &impl Serialize) -> Result<()> {
+    path.parent().into_iter().try_for_each(atomic::create_dir)?;
+    let bytes = serde_json::to_vec(value).map_err(|cause| Error::damaged(path, cause))?;
+    atomic::write_disposable(path, &bytes)
+}
+
 /// `settings.json`, which holds only overrides.
 #[derive(Default)]
 pub struct Settings(Map<String, Value>);

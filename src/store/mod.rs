@@ -6,16 +6,18 @@ pub mod backups;
 pub mod bulk;
 pub mod drafts;
 pub mod json;
+pub mod lock;
 pub mod parallel;
 pub mod project;
-pub mod scratch;
 pub mod telemetry;
 pub mod watch;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+pub use lock::Lock;
 
 use crate::error::{At, Error, Result};
 use crate::note::{Document, MAX_NOTE_BYTES, is_plain_id};
@@ -29,8 +31,10 @@ pub struct Store {
     root: PathBuf,
 }
 
-/// Proof that no other dsh-notes process is writing to the store.
-pub struct Lock(#[expect(dead_code, reason = "held until dropped")] File);
+/// The paths in a directory; none if it cannot be read.
+pub fn children(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path())
+}
 
 impl Store {
     pub fn new(root: PathBuf) -> Self {
@@ -53,19 +57,7 @@ impl Store {
     /// Creates the store if need be. A note is replaced by renaming, so the lock is a file apart.
     pub fn lock(&self) -> Result<Lock> {
         let path = self.state("lock");
-        atomic::create_dir(&self.state(""))?;
-        let file = File::options().create(true).append(true).open(&path).at(&path)?;
-        let started = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Lock(file)),
-                Err(TryLockError::Error(cause)) => return Err(Error::io(&path, &cause)),
-                Err(_) if started.elapsed() > LOCK_PATIENCE => {
-                    return Err(error!(Busy, path = path.display()));
-                }
-                Err(_) => std::thread::sleep(Duration::from_millis(1)),
-            }
-        }
+        Lock::take(&path, LOCK_PATIENCE)?.ok_or_else(|| error!(Busy, path = path.display()))
     }
 
     /// `None` if there is no such note. An empty file is the plugin's mark for a purged one.

@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use parking_lot::Mutex;
+
 const CHUNK: usize = 64;
 /// Asking reads several files of the control group, and one search spreads its work several times.
 static CORES: LazyLock<usize> =
@@ -34,26 +36,23 @@ fn spread<'a, T: Sync, S, R: Send>(
     work: impl Fn(&mut S, &'a T) -> Option<R> + Sync,
 ) -> Vec<R> {
     let next = AtomicUsize::new(0);
-    let run = || {
-        let (mut state, mut done) = (state(), Vec::new());
-        loop {
-            let start = next.fetch_add(chunk, Ordering::Relaxed);
-            if start >= items.len() {
-                return done;
-            }
-            let chunk = items[start..].iter().take(chunk);
-            done.push((start, chunk.filter_map(|item| work(&mut state, item)).collect::<Vec<R>>()));
+    let chunks = Vec::from_iter(items.chunks(chunk).map(|items| (items, Mutex::new(Vec::new()))));
+    on_threads(if chunks.len() > 2 { *CORES } else { 1 }, &|| {
+        let mut state = state();
+        while let Some((items, done)) = chunks.get(next.fetch_add(1, Ordering::Relaxed)) {
+            *done.lock() = items.iter().filter_map(|item| work(&mut state, item)).collect();
         }
-    };
-    let helpers = if items.len() > 2 * chunk { *CORES - 1 } else { 0 };
-    let mut chunks = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(run)).collect();
-        let mut chunks = run();
-        for helper in helpers {
-            chunks.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        chunks
     });
-    chunks.sort_unstable_by_key(|(start, _)| *start);
-    chunks.into_iter().flat_map(|(_, results)| results).collect()
+    chunks.into_iter().flat_map(|(_, done)| done.into_inner()).collect()
+}
+
+/// Not generic, since starting a thread is much code and there are many callers.
+fn on_threads(count: usize, run: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..count).map(|_| scope.spawn(run)).collect();
+        run();
+        for helper in helpers {
+            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
 }

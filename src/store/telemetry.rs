@@ -1,13 +1,12 @@
 //! `telemetry.json`: what agents have been given, have found and have read, in the plugin's shapes.
 
-use std::fs::{File, TryLockError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::{Store, atomic, json};
+use super::{Lock, Store, atomic, json};
 use crate::error;
-use crate::error::{At, Error, Result};
+use crate::error::Result;
 use crate::note::time;
 
 /// Holders keep the lock for a millisecond or two. A count is not worth waiting longer for.
@@ -227,20 +226,8 @@ impl Store {
         atomic::write_disposable(&self.root.join("telemetry.json"), &bytes)
     }
 
-    fn lock_telemetry(&self) -> Result<File> {
+    fn lock_telemetry(&self) -> Result<Lock> {
         let path = self.state("telemetry.lock");
-        atomic::create_dir(&self.state(""))?;
-        let file = File::options().create(true).append(true).open(&path).at(&path)?;
-        let started = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::Error(cause)) => return Err(Error::io(&path, &cause)),
-                Err(_) if started.elapsed() > PATIENCE => {
-                    return Err(error!(Busy, path = path.display()));
-                }
-                Err(_) => std::thread::sleep(Duration::from_millis(1)),
-            }
-        }
+        Lock::take(&path, PATIENCE)?.ok_or_else(|| error!(Busy, path = path.display()))
     }
 }

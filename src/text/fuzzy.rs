@@ -90,7 +90,7 @@ impl Sound {
     }
 }
 
-/// The places of the labels that fit `query`, best first. Letters also match Chinese by its pinyin
+/// The places of the labels that fit `query`, best first, and before all one that is just that. Letters also match Chinese by its pinyin
 /// or initials: `huiyi` and `hyjl` both find 会议记录.
 pub fn rank<'a>(query: &str, labels: impl Iterator<Item = &'a str>) -> Vec<usize> {
     let (mut fuzzy, mut sound) = (Fuzzy::new(query), Sound::new(query));
@@ -99,9 +99,13 @@ pub fn rank<'a>(query: &str, labels: impl Iterator<Item = &'a str>) -> Vec<usize
         let sound = sound.as_mut()?;
         sound.is_in(label).then_some(20 * sound.letters.len() as u32)
     };
-    let scored = labels
-        .enumerate()
-        .filter_map(|(at, label)| Some((fuzzy.score(label).max(by_sound(label))?, at)));
+    let is_it = |label: &str| {
+        label.split(['\t', '（', '…']).any(|it| it.trim().eq_ignore_ascii_case(query.trim()))
+    };
+    let scored = labels.enumerate().filter_map(|(at, label)| {
+        let score = fuzzy.score(label).max(by_sound(label))?;
+        Some((if score > 0 && is_it(label) { u32::MAX } else { score }, at))
+    });
     let mut scored: Vec<(u32, usize)> = scored.collect();
     scored.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
     scored.into_iter().map(|(_, at)| at).collect()

@@ -31,6 +31,13 @@ pub fn with_line_ends(text: &str, end: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', end)
 }
 
+/// As a Markdown quotation, in which no line can pass for one of the text around it.
+pub fn quoted(text: &str) -> String {
+    text.lines()
+        .map(|line| if line.is_empty() { ">\n".into() } else { format!("> {line}\n") })
+        .collect()
+}
+
 /// Terminal cells taken by text without control characters.
 pub fn width(text: &str) -> usize {
     if text.is_ascii() {

@@ -118,3 +118,14 @@ pub enum Input {
     Char(char),
     Paste(crate::secret::Raw),
 }
+
+impl Input {
+    /// `y` or `n`, to a question.
+    pub fn answer(&self) -> Option<bool> {
+        match self {
+            Self::Char('y' | 'Y') => Some(true),
+            Self::Char('n' | 'N') => Some(false),
+            _ => None,
+        }
+    }
+}

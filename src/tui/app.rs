@@ -72,6 +72,7 @@ pub struct App {
     pub sessions: super::sessions::State,
     pub dispatch: super::dispatch::State,
     pub organise: super::organise::State,
+    pub work: super::work::Work,
     pub transfer: super::transfer::State,
     pub model: super::model::State,
     pub visual: super::visual::State,
@@ -145,6 +146,7 @@ impl App {
             sessions: Default::default(),
             dispatch: Default::default(),
             organise: Default::default(),
+            work: Default::default(),
             transfer: Default::default(),
             model: Default::default(),
             visual: Default::default(),
@@ -453,7 +455,7 @@ impl App {
                 }
                 (Ok(_), None) => {}
                 (Err(cause), _) => {
-                    let mask = crate::secret::Mask { id: "", sensitive: true };
+                    let mask = crate::secret::Mask::CAREFUL;
                     words.extend([
                         scrub(cause),
                         error!(Unsaved).message(),

@@ -1,6 +1,9 @@
 //! Events, and work that runs beside the drawing thread.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 use super::app::App;
 use super::input::Typed;
@@ -18,21 +21,39 @@ pub enum Event {
     Finish(Box<dyn FnOnce(&mut App) + Send>),
 }
 
+pub struct NotYet;
+
 #[derive(Clone)]
 pub struct Jobs(Sender<Event>);
 
 /// A result that its owner can check for or wait for. Dropping it drops the result, so a newer job
 /// simply replaces an older one.
-pub struct Job<T>(Receiver<T>);
+pub struct Job<T>(Receiver<Box<dyn Any + Send>>, PhantomData<T>);
 
-impl<T> Job<T> {
+/// This and the channels take boxes, since each type that they carry adds kilobytes of code.
+fn spawn(work: Box<dyn FnOnce() + Send>) {
+    std::thread::spawn(move || {
+        crate::os::give_way_to_typing();
+        work();
+    });
+}
+
+impl<T: 'static> Job<T> {
     pub fn finished(&self) -> Option<T> {
-        self.0.try_recv().ok()
+        Some(*self.0.try_recv().ok()?.downcast().ok()?)
+    }
+
+    /// Waits at most so long. `Ok(None)` if the job panicked.
+    pub fn wait_for(&self, patience: Duration) -> Result<Option<T>, NotYet> {
+        match self.0.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) => Err(NotYet),
+            ended => Ok(ended.ok().and_then(|result| Some(*result.downcast().ok()?))),
+        }
     }
 
     /// `None` if the job panicked.
     pub fn wait(self) -> Option<T> {
-        self.0.recv().ok()
+        Some(*self.0.recv().ok()?.downcast().ok()?)
     }
 }
 
@@ -62,14 +83,13 @@ impl Jobs {
         tidy: fn(),
     ) -> Job<T> {
         let ((sender, result), wake) = (channel(), self.waker());
-        std::thread::spawn(move || {
-            crate::os::give_way_to_typing();
-            if sender.send(work()).is_ok() {
+        spawn(Box::new(move || {
+            if sender.send(Box::new(work()) as Box<dyn Any + Send>).is_ok() {
                 wake();
             }
             tidy();
-        });
-        Job(result)
+        }));
+        Job(result, PhantomData)
     }
 
     /// Runs `work` in the background and `then` on the app.
@@ -79,10 +99,9 @@ impl Jobs {
         then: impl FnOnce(&mut App, T) + Send + 'static,
     ) {
         let jobs = self.clone();
-        std::thread::spawn(move || {
-            crate::os::give_way_to_typing();
+        spawn(Box::new(move || {
             let result = work();
-            jobs.send(Event::Finish(Box::new(|app| then(app, result))))
-        });
+            jobs.send(Event::Finish(Box::new(|app| then(app, result))));
+        }));
     }
 }

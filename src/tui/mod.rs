@@ -29,6 +29,7 @@ mod transfer;
 mod tree;
 mod typing;
 mod visual;
+mod work;
 
 use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};

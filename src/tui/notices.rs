@@ -48,7 +48,7 @@ pub struct Notices {
     pub failure: Option<Error>,
     pub health: Health,
     checking: Option<Job<Health>>,
-    config_errors: Vec<Error>,
+    pub config_errors: Vec<Error>,
     dismissed: HashSet<String>,
     /// Quitting was refused once because text could not be kept.
     pub warned_of_loss: bool,
@@ -161,7 +161,11 @@ impl App {
         }
         for plan in &self.notices.health.waiting {
             add(
-                plan.summary.clone(),
+                if plan.workflow.is_some() {
+                    t!("notice-plan-ready", plan = plan.summary)
+                } else {
+                    plan.summary.clone()
+                },
                 false,
                 (Offer::Review(plan.id.clone()), "offer-review"),
                 Some(&plan.id),

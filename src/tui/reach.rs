@@ -24,8 +24,6 @@ pub struct Reach {
     pub facts: Option<Facts>,
     checked: Weak<Catalog>,
     checking: Option<Job<Option<Facts>>>,
-    /// Plans that changed several notes at once, each with the length that `App::undo` then had.
-    pub batches: Vec<(usize, Masked)>,
     pub awaiting_sessions: Option<WithSessions>,
 }
 

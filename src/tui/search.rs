@@ -175,7 +175,14 @@ impl App {
                 if exact_first && found.count == 0 {
                     found = search(true)?;
                 }
-                let excerpts = notes.excerpts(&found.hits, request);
+                let mut excerpts = notes.excerpts(&found.hits, request);
+                for excerpt in excerpts.iter_mut().flatten().filter(|it| it.text.contains("[[")) {
+                    // Unless the id itself is what was looked for.
+                    let titled = request.query.excerpt(&notes.with_link_titles(&excerpt.text));
+                    if titled.marks.is_empty() == excerpt.marks.is_empty() {
+                        *excerpt = titled;
+                    }
+                }
                 Ok(Results { query: request.query.clone(), found, excerpts })
             })
         };

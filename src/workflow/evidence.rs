@@ -25,9 +25,7 @@ pub fn verbatim(source: &Masked, passage: &str) -> Option<Masked> {
 
 /// A passage of a note as a block quote.
 pub fn quoted(passage: &Masked) -> Masked {
-    passage.map(|text| {
-        text.lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect()
-    })
+    passage.map(crate::text::quoted)
 }
 
 /// A stranger's words on one line, in which Markdown finds no link, image, tag or fence.

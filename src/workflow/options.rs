@@ -51,7 +51,7 @@ impl Takes {
 impl Options {
     /// Trimmed and masked, or an error if `workflow` has no use for one.
     pub fn checked(self, workflow: &str, takes: &[Takes]) -> Result<Self> {
-        let careful = |text: &str| Mask { id: "", sensitive: true }.value(text).to_string();
+        let careful = |text: &str| Mask::CAREFUL.value(text).to_string();
         let filled = |text: String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let options = Self {
             instruction: self.instruction.and_then(filled).map(|text| careful(&text)),

@@ -13,13 +13,12 @@ use crate::note::Document;
 use crate::secret::{Fence, Mask, Masked, Raw, outside, spans};
 use crate::{error, text};
 
-const CAREFUL: Mask<'_> = Mask { id: "", sensitive: true };
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("⟦([0-9]{1,9})⟧").expect("valid pattern"));
 
 /// With `******` for every secret, for a text that is only read.
 pub fn covered(text: Raw<&str>) -> Masked {
-    CAREFUL.text(text).for_people().map(|text| text.replace("▒▒▒▒▒▒", "******"))
+    Mask::CAREFUL.text(text).for_people().map(|text| text.replace("▒▒▒▒▒▒", "******"))
 }
 
 pub fn covered_title(note: &Document) -> Masked {
@@ -45,7 +44,7 @@ impl<'a> Shield<'a> {
     pub fn new(note: &'a Document, mut kept: Vec<Range<usize>>) -> Self {
         let body = note.body();
         let source = body.expose();
-        kept.extend(CAREFUL.hidden_ranges(body));
+        kept.extend(Mask::CAREFUL.hidden_ranges(body));
         kept.extend(note.mask().hidden_ranges(body));
         kept.extend(MARKER.find_iter(source).map(|found| found.range()));
         let (pieces, mut text) = (text::union(kept), String::new());
@@ -69,7 +68,7 @@ impl<'a> Shield<'a> {
         Self::check(&self.text, reply)?;
         let (body, end, mask) = (self.note.body(), self.note.line_end(), self.note.mask());
         let reply = text::with_line_ends(reply.trim_end(), end) + end;
-        let (hidden, secret_spans) = (CAREFUL.hidden_ranges(body), spans(body.expose()));
+        let (hidden, secret_spans) = (Mask::CAREFUL.hidden_ranges(body), spans(body.expose()));
         let (mut out, mut done, mut secrets) = (String::new(), 0, Vec::new());
         for marker in MARKER.captures_iter(&reply) {
             let (place, number) = (marker.get_match(), marker[1].parse().unwrap_or(1));
@@ -101,7 +100,7 @@ impl<'a> Shield<'a> {
 /// A value is masked for the word before it, such as `password:`. Where a rewrite has changed that
 /// word, its line goes into a secret span.
 fn hide_again(text: &str, secrets: Vec<Range<usize>>, end: &str) -> String {
-    let hidden = CAREFUL.hidden_ranges(Raw::new(text));
+    let hidden = Mask::CAREFUL.hidden_ranges(Raw::new(text));
     let lines = |secret: Range<usize>| {
         let start = text[..secret.start].rfind('\n').map_or(0, |at| at + 1);
         start..text[secret.end..].find(['\r', '\n']).map_or(text.len(), |at| secret.end + at)

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Agent, Mcp, over_both, text};
-use crate::common::{Sandbox, snapshot, stdout};
-use crate::support::{assert_has, assert_lacks};
+use crate::common::{Sandbox, assert_has, assert_lacks, snapshot, stdout};
 
 #[test]
 fn both_protocols_offer_the_same_tools_in_few_words() {

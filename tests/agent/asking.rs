@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Agent, Mcp, SESSION, over_both, text};
-use crate::common::Sandbox;
-use crate::support::{assert_has, assert_lacks};
+use crate::common::{Sandbox, assert_has, assert_lacks};
 
 fn store() -> Sandbox {
     let user = Sandbox::new();

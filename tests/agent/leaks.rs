@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::client::{Mcp, over_both, text};
+use crate::common::{assert_has, assert_lacks};
 use crate::planted::{MARK, TOKEN, planted};
-use crate::support::{assert_has, assert_lacks};
 
 const NOTES: [&str; 6] = ["span", "values", "pointer", "headerless", "copy", "index"];
 

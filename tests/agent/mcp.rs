@@ -6,8 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::client::{Mcp, text};
-use crate::common::{BIN, Sandbox, stdout};
-use crate::support::assert_has;
+use crate::common::{BIN, Sandbox, assert_has, stdout};
 
 #[test]
 #[ignore = "needs Python with the official MCP client library"]

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::client::{Agent, text};
-use crate::common::Sandbox;
-use crate::support::assert_has;
+use crate::common::{Sandbox, assert_has};
 
 /// Every page, following `next` into the argument `offset`.
 fn pages(

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::client::{over_both, text};
-use crate::common::Sandbox;
-use crate::support::{assert_fields, assert_has};
+use crate::common::{Sandbox, assert_has};
+use crate::support::assert_fields;
 
 fn store() -> Sandbox {
     let user = Sandbox::new();

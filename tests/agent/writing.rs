@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::client::{Agent, SESSION, over_both, text};
-use crate::common::Sandbox;
-use crate::support::{assert_fields, assert_has, assert_lacks, ids_in, undated};
+use crate::common::{Sandbox, assert_has, assert_lacks};
+use crate::support::{assert_fields, ids_in, undated};
 
 fn with_note(header: &'static str, body: &'static str) -> impl Fn() -> Sandbox {
     move || {

@@ -141,7 +141,7 @@ fn the_language_follows_the_locale_and_switches_live() {
     let mut sandbox = Sandbox::with_sample();
     sandbox.set_env("LANG", "zh_CN.UTF-8");
     let mut app = sandbox.tui(&[], 50, 30);
-    app.wait_for("未归档").send("？").wait_for("三十秒上手").send(ESC);
+    app.wait_for("无文件夹").send("？").wait_for("三十秒上手").send(ESC);
     command(&mut app, "yuyan").wait_for("Unfiled").quit();
     sandbox.tui(&[], 50, 30).wait_for("Unfiled");
 }

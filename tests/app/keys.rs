@@ -86,7 +86,7 @@ fn modern_and_plain_spellings_of_a_key_do_the_same() {
 #[test]
 fn the_users_keys_replace_ours_in_the_hints_too_and_a_bad_one_is_named() {
     let sandbox = Sandbox::with_sample();
-    configure(&sandbox, "[keys.global]\ncapture = [\"F10\"]\nquit = [\"hyper+q\"]");
+    sandbox.configure("[keys.global]\ncapture = [\"F10\"]\nquit = [\"hyper+q\"]");
     let mut app = sandbox.tui(&[], 60, 30);
     app.wait_for("F10 capture")
         .wait_for("“hyper+q”")
@@ -142,7 +142,7 @@ fn escape_and_a_quick_next_key_are_not_taken_for_alt() {
         .wait_for("reproduce")
         .send("\x1bj")
         .wait_for("example.com/palette");
-    configure(&sandbox, "vim = true");
+    sandbox.configure("vim = true");
     editing(&sandbox, "", 50, 30).send("iab").send("\x1bx").quit();
     assert_eq!(body(&sandbox, ID), "a");
 }

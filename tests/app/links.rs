@@ -27,7 +27,7 @@ fn completion_finds_a_title_by_pinyin_and_inserts_its_id() {
 #[test]
 fn links_are_followed_by_key_and_click_with_back_and_forward() {
     let sandbox = Sandbox::new();
-    configure(&sandbox, "rich = true");
+    sandbox.configure("rich = true");
     with_meeting(&sandbox);
     let mut app =
         editing(&sandbox, "[[会议记录 notes#next steps|alias]]\n\n[[n-meet]] `[[n-meet]]`", 50, 30);

@@ -16,6 +16,7 @@ mod tmux;
 mod writing;
 
 use common::{Pty, Sandbox, eventually};
+use common::{command, find, mouse};
 
 const ID: &str = "n-one";
 const HEADER: &str = "---\nid: n-one\ntitle: First\n---\n";
@@ -24,15 +25,9 @@ const HEADER: &str = "---\nid: n-one\ntitle: First\n---\n";
 fn in_both_modes(test: impl Fn(Sandbox)) {
     for rich in [false, true] {
         let sandbox = Sandbox::new();
-        configure(&sandbox, &format!("rich = {rich}"));
+        sandbox.configure(&format!("rich = {rich}"));
         test(sandbox);
     }
-}
-
-fn configure(sandbox: &Sandbox, config: &str) {
-    let dir = sandbox.home.join(".config/dsh-notes");
-    std::fs::create_dir_all(&dir).unwrap();
-    std::fs::write(dir.join("config.toml"), config).unwrap();
 }
 
 /// The app with the focus in a note that has this body.
@@ -51,23 +46,6 @@ fn body(sandbox: &Sandbox, id: &str) -> String {
 fn wait_for_body(sandbox: &Sandbox, id: &str, expected: &str) {
     eventually(|| body(sandbox, id) == expected);
     assert_eq!(body(sandbox, id), expected);
-}
-
-/// Runs a command through the palette, which needs neither Alt nor a bare letter.
-fn command<'a>(app: &'a mut Pty, name: &str) -> &'a mut Pty {
-    app.send(common::keys::ctrl('p')).send(name).send(common::keys::ENTER)
-}
-
-/// The column and row at which `text` stands on the screen.
-#[track_caller]
-fn find(app: &mut Pty, text: &str) -> (u16, u16) {
-    let rows = app.wait_for(text).rows();
-    let row = rows.iter().position(|row| row.contains(text)).unwrap();
-    (dsh_notes::text::width(&rows[row][..rows[row].find(text).unwrap()]) as u16, row as u16)
-}
-
-fn mouse(button: u8, (column, row): (u16, u16), end: char) -> String {
-    format!("\x1b[<{button};{};{}{end}", column + 1, row + 1)
 }
 
 #[track_caller]

@@ -179,7 +179,7 @@ fn trashing_and_pinning_just_happen_and_undo_takes_them_back() {
 fn the_app_connects_to_dsh_and_shows_when_the_bridge_fails() {
     let sandbox = sample_without_schedule();
     let mut app = sandbox.tui(&[], 50, 30);
-    app.wait_for("F5 connect").send("\x1b[15~").wait_for("DSH connected");
+    app.wait_for("F5 connect").send("\x1b[15~").wait_for("DSH set up");
     let bridge = common::snapshot(&sandbox.home.join(".dsh"))
         .into_keys()
         .find(|path| path.ends_with("bridge.mjs"))

@@ -1,6 +1,6 @@
 //! Through a stock tmux, which drops some keys and rewrites pastes.
 
-use super::common::{BIN, stdout};
+use super::common::BIN;
 use super::*;
 
 struct Tmux<'a>(&'a Sandbox);
@@ -8,38 +8,16 @@ struct Tmux<'a>(&'a Sandbox);
 impl<'a> Tmux<'a> {
     fn start(sandbox: &'a Sandbox, note: &str) -> Self {
         let tmux = Self(sandbox);
-        tmux.run(&["new-session", "-d", "-x", "100", "-y", "30", BIN, "tui", note]);
-        tmux.wait_for("saved");
+        tmux.0.tmux(&["new-session", "-d", "-x", "100", "-y", "30", BIN, "tui", note]);
+        tmux.0.wait_in_tmux("%0", "saved");
         tmux
-    }
-
-    fn command(&self) -> std::process::Command {
-        let mut command = self.0.program("tmux");
-        command.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.home.join("tmux"));
-        command
-    }
-
-    fn run(&self, args: &[&str]) -> String {
-        stdout(self.command().args(args).output().unwrap())
     }
 
     fn keys(&self, keys: &[&str]) {
         for key in keys {
-            self.run(&["send-keys", key]);
+            self.0.tmux(&["send-keys", key]);
             std::thread::sleep(std::time::Duration::from_millis(100));
         }
-    }
-
-    #[track_caller]
-    fn wait_for(&self, text: &str) {
-        let screen = || self.run(&["capture-pane", "-p"]);
-        assert!(eventually(|| screen().contains(text)), "no {text}:\n{}", screen());
-    }
-}
-
-impl Drop for Tmux<'_> {
-    fn drop(&mut self) {
-        let _ = self.command().arg("kill-server").output();
     }
 }
 
@@ -49,19 +27,19 @@ fn the_hinted_keys_work_and_the_cursor_is_real() {
     in_both_modes(|sandbox| {
         sandbox.write("n-one.md", HEADER);
         let tmux = Tmux::start(&sandbox, ID);
-        let cursor = || tmux.run(&["display", "-p", "#{cursor_x},#{cursor_y},#{cursor_flag}"]);
+        let cursor = || tmux.0.tmux(&["display", "-p", "#{cursor_x},#{cursor_y},#{cursor_flag}"]);
         assert_eq!(cursor(), "32,4,1");
         tmux.keys(&["你好", "M-n"]);
-        tmux.wait_for("Ctrl+J new line");
+        tmux.0.wait_in_tmux("%0", "Ctrl+J new line");
         tmux.keys(&["one", "C-j", "two", "Enter"]);
-        tmux.wait_for("2 notes");
+        tmux.0.wait_in_tmux("%0", "2 notes");
         assert_eq!((&*cursor(), &*body(&sandbox, "one")), ("36,4,1", "one\ntwo\n"));
         let rich = |config: std::io::Result<String>| config.unwrap().contains("true");
         let config =
             || rich(std::fs::read_to_string(sandbox.home.join(".config/dsh-notes/config.toml")));
         let before = config();
         tmux.keys(&["C-_", "M-s"]);
-        tmux.wait_for("secret, 1 line");
+        tmux.0.wait_in_tmux("%0", "secret, 1 line");
         assert_ne!(config(), before);
     });
 }
@@ -80,20 +58,20 @@ fn a_paste_is_one_note_or_one_undo_step_with_or_without_brackets() {
                     .collect::<Vec<_>>()
                     .join("|")
             };
-            tmux.run(&["set-buffer", "--", "- a\r\n\t- b\r\nq\r\n"]);
-            tmux.run(paste);
+            tmux.0.tmux(&["set-buffer", "--", "- a\r\n\t- b\r\nq\r\n"]);
+            tmux.0.tmux(paste);
             assert!(eventually(|| lines(ID) == "- a|\t- b|q"), "{}", lines(ID));
             tmux.keys(&["C-z", "Escape"]);
             wait_for_body(&sandbox, ID, "");
             for opener in [&["M-n"][..], &[]] {
                 tmux.keys(opener);
-                tmux.run(paste);
-                tmux.wait_for("│     - b");
+                tmux.0.tmux(paste);
+                tmux.0.wait_in_tmux("%0", "│     - b");
                 tmux.keys(&["Enter"]);
-                tmux.wait_for("2 notes");
+                tmux.0.wait_in_tmux("%0", "2 notes");
                 assert_eq!(lines("a"), "- a|\t- b|q");
                 tmux.keys(&["u"]);
-                tmux.wait_for("1 note ");
+                tmux.0.wait_in_tmux("%0", "1 note ");
             }
         });
     }
@@ -107,9 +85,9 @@ fn emoji_leave_nothing_behind() {
     sandbox.ok(&["add", "text", "--title", "⚠️ ① 👩‍💻 发布"]);
     let tmux = Tmux::start(&sandbox, ID);
     tmux.keys(&["Escape"]);
-    tmux.wait_for("0 words");
-    let before = tmux.run(&["capture-pane", "-p"]);
+    tmux.0.wait_in_tmux("%0", "0 words");
+    let before = tmux.0.tmux(&["capture-pane", "-p"]);
     assert_eq!(before.matches('│').count(), 28);
     tmux.keys(&["k", "k", "j", "j"]);
-    tmux.wait_for(&before);
+    tmux.0.wait_in_tmux("%0", &before);
 }

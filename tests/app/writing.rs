@@ -100,7 +100,7 @@ fn the_outline_jumps_to_a_heading_and_chinese_is_counted_by_character() {
 #[test]
 fn a_click_ticks_a_rendered_checkbox() {
     let sandbox = Sandbox::new();
-    configure(&sandbox, "rich = true");
+    sandbox.configure("rich = true");
     let mut app = editing(&sandbox, "top\n- [ ] task\n", 50, 30);
     click(&mut app, "☐ task").wait_for("☑ task").quit();
     assert_eq!(body(&sandbox, ID), "top\n- [x] task\n");

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
 mod pty;
+mod shorthands;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -12,7 +13,10 @@ use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 
 #[allow(unused_imports, reason = "each test binary uses a part of this")]
-pub use pty::{Pty, keys};
+pub use {
+    pty::{Pty, command, find, keys, mouse},
+    shorthands::{assert_has, assert_lacks},
+};
 
 pub const BIN: &str = env!("CARGO_BIN_EXE_dsh-notes");
 
@@ -142,20 +146,12 @@ pub fn stderr(output: Output) -> String {
 
 /// Every file under `root`, with its bytes and modification time.
 pub fn snapshot(root: &Path) -> BTreeMap<PathBuf, (Vec<u8>, SystemTime)> {
-    let (mut files, mut dirs) = (BTreeMap::new(), vec![root.to_owned()]);
-    while let Some(dir) = dirs.pop() {
-        for path in fs::read_dir(dir).into_iter().flatten().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() {
-                dirs.push(path);
-            } else if let (Ok(bytes), Ok(about)) = (fs::read(&path), path.metadata()) {
-                files.insert(
-                    path.strip_prefix(root).unwrap().to_owned(),
-                    (bytes, about.modified().unwrap()),
-                );
-            }
-        }
-    }
-    files
+    let file = |path: PathBuf| {
+        let content = (fs::read(&path).ok()?, path.metadata().ok()?.modified().unwrap());
+        Some((path.strip_prefix(root).unwrap().to_owned(), content))
+    };
+    let entries = walkdir::WalkDir::new(root).follow_links(true).into_iter().flatten();
+    entries.filter_map(|entry| file(entry.into_path())).collect()
 }
 
 /// Polls until `test` holds. False if it has not after 30 seconds.

@@ -209,3 +209,20 @@ impl Drop for Pty {
         let _ = self.child.kill();
     }
 }
+
+/// Runs a command through the palette, which needs neither Alt nor a bare letter.
+pub fn command<'a>(app: &'a mut Pty, name: &str) -> &'a mut Pty {
+    app.send(keys::ctrl('p')).paste(name).send(keys::ENTER)
+}
+
+/// The column and row at which `text` stands on the screen.
+#[track_caller]
+pub fn find(app: &mut Pty, text: &str) -> (u16, u16) {
+    let rows = app.wait_for(text).rows();
+    let row = rows.iter().position(|row| row.contains(text)).unwrap();
+    (dsh_notes::text::width(&rows[row][..rows[row].find(text).unwrap()]) as u16, row as u16)
+}
+
+pub fn mouse(button: u8, (column, row): (u16, u16), end: char) -> String {
+    format!("\x1b[<{button};{};{}{end}", column + 1, row + 1)
+}

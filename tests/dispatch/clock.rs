@@ -3,7 +3,8 @@
 use chrono::{Datelike, NaiveDateTime, NaiveTime, TimeZone};
 use chrono_tz::Tz;
 use dsh_notes::note::Document;
-use dsh_notes::schedule::rule::{DAY_MS, MINUTE_MS};
+use dsh_notes::note::time::DAY_MS;
+use dsh_notes::schedule::rule::MINUTE_MS;
 use dsh_notes::schedule::{Declaration, Rule, Schedule, Target, words};
 
 const NEW_YORK: Tz = Tz::America__New_York;

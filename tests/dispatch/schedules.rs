@@ -33,7 +33,7 @@ fn a_schedule_is_checked_as_the_plugin_checks_it_and_shown_in_local_time() {
         (&["--every", "1h", "--session", "session-none"], "session-none"),
         (&["--every", "1h", "--model", "lonely"], "needs its provider"),
         (&["--every", "1h"], "needs a target"),
-        (&["--new"], "either `at`"),
+        (&["--new"], "--at"),
     ] {
         assert!(world.fails(&set(args)).contains(advice), "{args:?}");
     }

@@ -32,6 +32,7 @@ on_both_versions! {
     a_request_to_inject_reaches_no_prompt_until_it_is_approved,
     a_reveal_is_asked_in_dsh_and_only_a_yes_gives_the_secret,
     a_reveal_that_nobody_answers_waits_for_the_app_or_a_command,
+    an_answer_given_in_dsh_notes_ends_the_question_in_dsh,
     full_pages_reach_the_model_uncut,
     the_mcp_server_works_in_dsh_without_the_bridge,
 }
@@ -156,6 +157,25 @@ fn a_reveal_that_nobody_answers_waits_for_the_app_or_a_command(world: &World, ds
     assert_eq!(ask(&other)["waiting"], true);
     assert!(!dsh.model.everything().contains("hunter2"));
     assert!(ask(&asker).to_string().contains("hunter2"));
+}
+
+fn an_answer_given_in_dsh_notes_ends_the_question_in_dsh(world: &World, dsh: &Dsh) {
+    let reveal = world.add_secret();
+    world.ok(&["dsh", "install"]);
+    let web = dsh.web();
+    for (verb, told) in [("reject", "The user said no"), ("approve", "hunter2")] {
+        dsh.model.will_call("note_get", reveal.clone());
+        let session = web.session(&world.project);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let waiting = || world.json(&["plan", "list"])["plans"][0]["id"].clone();
+                assert!(crate::common::eventually(|| waiting().is_string()));
+                world.ok(&["plan", verb, waiting().as_str().unwrap()]);
+            });
+            let result = web.turn(&session).tool_results().pop().unwrap();
+            assert!(result.contains(told), "{result}");
+        });
+    }
 }
 
 fn full_pages_reach_the_model_uncut(world: &World, dsh: &Dsh) {

@@ -243,5 +243,10 @@ fn a_damaged_session_log_does_not_hide_the_sessions() {
     check(&user, false, &[("notes sessions", 512, 0, "packed")]);
     file(&user, &log("endless"), header("endless"));
     stretch(&user, &log("endless"));
-    check(&user, false, &[("notes sessions", 512, 0, "endless")]);
+    let cases = [
+        ("notes sessions", 512, 0, "endless"),
+        ("notes transcript endless", 512, 1, "128 MiB"),
+        ("notes transcript packed", 512, 1, "128 MiB"),
+    ];
+    check(&user, false, &cases);
 }

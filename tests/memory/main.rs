@@ -12,30 +12,13 @@ mod usage;
 
 use std::path::PathBuf;
 
-use common::Sandbox;
+use common::{Sandbox, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
 const SESSION: &str = "session-3fa1c9d2-5b7e-4c10-9a44-0e6d2b8f7a11";
 const REFERENCE: &str = "inject: true\ninjectRole: reference";
 
 impl Sandbox {
-    /// Writes a note with these header lines.
-    fn put(&self, id: &str, header: &str, body: &str) {
-        self.write(&format!("{id}.md"), format!("---\nid: {id}\n{header}\n---\n{body}"));
-    }
-
-    fn view(&self, id: &str) -> Value {
-        self.json(&["show", id])["note"].take()
-    }
-
-    /// The stderr of a command that must succeed.
-    #[track_caller]
-    fn says(&self, args: &[&str]) -> String {
-        let output = self.command(args).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stderr).unwrap()
-    }
-
     /// What the agent of a session in the project is told on one step.
     fn prompt(&self, session: &str) -> String {
         let reply = self.bridge("prompt", json!({"session": session, "cwd": self.project}));
@@ -81,14 +64,4 @@ fn day(back: u64) -> String {
 
 fn ids(listing: &Value) -> Vec<&str> {
     listing["notes"].as_array().unwrap().iter().map(|note| note["id"].as_str().unwrap()).collect()
-}
-
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
-}
-
-#[track_caller]
-fn assert_lacks(text: &str, part: &str) {
-    assert!(!text.contains(part), "{part:?} in:\n{text}");
 }

@@ -8,8 +8,7 @@ use std::time::Duration;
 use dsh_notes::index::{Cache, Check};
 use dsh_notes::store::Store;
 
-use crate::common::{Sandbox, snapshot};
-use crate::support::{assert_has, assert_lacks};
+use crate::common::{Sandbox, assert_has, assert_lacks, snapshot};
 
 /// Fills the cache, late enough for it to trust the files' times, and returns its path.
 fn warm(user: &Sandbox) -> PathBuf {

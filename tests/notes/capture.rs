@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::common::{Sandbox, stdout};
-use crate::support::{assert_fields, assert_has};
+use crate::common::{Sandbox, assert_has, stdout};
+use crate::support::assert_fields;
 
 #[test]
 fn a_second_capture_joins_the_first_under_the_time() {

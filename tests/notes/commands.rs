@@ -6,8 +6,8 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::common::{Sandbox, snapshot, stdout};
-use crate::support::{assert_fields, assert_has};
+use crate::common::{Sandbox, assert_has, snapshot, stdout};
+use crate::support::assert_fields;
 
 #[test]
 fn add_makes_a_private_note_in_the_plugins_form() {
@@ -296,4 +296,56 @@ fn the_language_follows_the_locale_unless_configured() {
     assert_has(&user.ok(&["capture", "--help"]), "作为引用保存");
     user.configure("language = 'en'");
     assert_has(&user.ok(&["capture", "--help"]), "Keep it as a quotation");
+}
+
+#[test]
+fn trashing_several_notes_is_one_change_that_keeps_their_dates() {
+    let user = Sandbox::new();
+    let dated = "updatedAt: \"2026-01-02T03:04:05.000Z\"";
+    ["n-a", "n-b"].into_iter().for_each(|id| user.put(id, &format!("title: T{id}\n{dated}"), ""));
+    assert_eq!(user.ok(&["rm", "Tn-a", "Tn-b"]), "n-a\nn-b");
+    assert!(user.note("n-a").contains(dated));
+    user.ok(&[
+        "plan",
+        "undo",
+        user.json(&["plan", "list", "--all"])["plans"][0]["id"].as_str().unwrap(),
+    ]);
+    assert_eq!(user.json(&["list"])["count"], 2);
+}
+
+#[test]
+fn a_part_of_a_title_lists_the_notes_that_may_be_meant() {
+    let user = Sandbox::new();
+    user.put("n-a", "title: Deploy runbook", "");
+    let said = crate::common::stderr(user.run(&["show", "deploy"]));
+    assert!(said.contains("n-a  Deploy runbook"), "{said}");
+}
+
+#[test]
+fn the_words_that_the_app_teaches_in_chinese_work_as_arguments() {
+    let mut user = Sandbox::new();
+    user.set_env("LANG", "zh_CN.UTF-8");
+    let id = user.ok(&["add", "用 pnpm", "--kind", "决策"]);
+    user.ok(&["inject", id.trim(), "约定"]);
+    assert_eq!(user.ids(&["search", "kind:决策"]), [id.trim()]);
+    let wrong = user.run(&["add", "x", "--kind", "没有"]);
+    assert_eq!(wrong.status.code(), Some(2));
+    assert!(String::from_utf8(wrong.stderr).unwrap().contains("不能是“没有”。可选：note"));
+}
+
+#[test]
+fn a_brief_leaves_code_alone() {
+    let (user, code) = (Sandbox::new(), "~~~\nNext step: example\n~~~\n");
+    user.put("n-a", "kind: todo", code);
+    user.ok(&["task", "brief", "n-a", "--next-step", "real"]);
+    assert_eq!(user.view("n-a")["body"], format!("{code}\nNext step: real\n"));
+}
+
+#[test]
+fn no_output_file_goes_anywhere_in_the_store() {
+    let user = Sandbox::new();
+    user.write("assets/a.png", "picture");
+    let path = user.store.join("assets/a.png");
+    assert!(!user.run(&["payload", "--out", path.to_str().unwrap()]).status.success());
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "picture");
 }

@@ -3,8 +3,8 @@
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::common::{Sandbox, snapshot, stderr};
-use crate::support::{assert_has, ids_in};
+use crate::common::{Sandbox, assert_has, snapshot, stderr};
+use crate::support::ids_in;
 
 #[test]
 fn bad_files_are_listed_with_their_reason_beside_the_good_ones() {

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Sandbox, snapshot, stderr, stdout};
-use crate::support::assert_has;
+use crate::common::{Sandbox, assert_has, snapshot, stderr, stdout};
 
 /// A user with the note `n`, whose editor is this script. The note's file is `$NOTE`.
 fn with_editor(script: &str) -> Sandbox {

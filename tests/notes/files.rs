@@ -5,8 +5,8 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;
 
-use crate::common::{Sandbox, snapshot};
-use crate::support::{assert_fields, assert_has, undated};
+use crate::common::{Sandbox, assert_has, snapshot};
+use crate::support::{assert_fields, undated};
 
 #[test]
 fn a_byte_order_mark_and_crlf_hide_no_header_and_stay() {

@@ -3,8 +3,7 @@
 use dsh_notes::ops::{Notebook, Places};
 use dsh_notes::secret::Raw;
 
-use crate::common::Sandbox;
-use crate::support::assert_has;
+use crate::common::{Sandbox, assert_has};
 
 #[test]
 fn a_snapshot_has_the_replaced_bytes_under_the_plugins_name() {

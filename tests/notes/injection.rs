@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::common::{Sandbox, eventually, stdout};
-use crate::support::{Running, assert_fields, assert_has, assert_lacks};
+use crate::common::{Sandbox, assert_has, assert_lacks, eventually, stdout};
+use crate::support::{Running, assert_fields};
 
 const INDEX: &str = "注入索引（自动）";
 

@@ -31,6 +31,7 @@ const MAY_EXPOSE: &[&str] = &[
     "store",
     "history",
     "media",
+    "external/editor.rs",
     "tui/field.rs",
     "tui/syntax",
     "tui/terminal.rs",

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use crate::common::{Sandbox, stderr, stdout};
+use crate::common::{Sandbox, assert_has, assert_lacks, stderr, stdout};
 use crate::planted::{MARK, TOKEN, planted};
-use crate::support::{assert_has, assert_lacks};
 
 #[test]
 fn no_command_or_tool_lets_a_secret_out() {

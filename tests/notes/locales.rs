@@ -53,6 +53,12 @@ fn both_languages_have_the_same_messages_with_the_same_variables() {
     let (english, mut chinese) = (messages(Language::English), messages(Language::Chinese));
     // The English help of the command line is its doc comments.
     help_keys(&Cli::described(), "help").iter().flatten().for_each(|key| drop(chinese.remove(key)));
+    // And the rest of it is clap's own.
+    chinese.retain(|key, _| {
+        !["usage-wrong-", "usage-heading-", "help-arg-help", "help-arg-version"]
+            .iter()
+            .any(|it| key.starts_with(it))
+    });
     // English needs `count` to choose a plural even where it does not show it.
     let shown = |names: Option<&BTreeSet<String>>| {
         names.map(|names| names.iter().filter(|name| *name != "count").cloned().collect::<Vec<_>>())

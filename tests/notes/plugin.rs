@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::common::Sandbox;
-use crate::support::{assert_fields, assert_has};
+use crate::common::{Sandbox, assert_has};
+use crate::support::assert_fields;
 
 /// A user whose `web` profile has the plugin, and the text of the note `n` as the plugin holds it.
 fn beside_plugin() -> (Sandbox, String) {

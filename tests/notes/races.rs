@@ -7,8 +7,8 @@ use std::thread;
 use dsh_notes::ops::{Notebook, Places};
 use dsh_notes::secret::Raw;
 
-use crate::common::{Sandbox, stdout};
-use crate::support::{Running, assert_has};
+use crate::common::{Sandbox, assert_has, stdout};
+use crate::support::Running;
 
 #[test]
 fn appends_from_commands_and_shells_all_survive_autosave() {

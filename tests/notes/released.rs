@@ -1,7 +1,6 @@
 //! What version 0.1.0 stored opens whole: `tests/fixtures/store-0.1.0` was written by that program.
 
-use crate::common::Sandbox;
-use crate::support::assert_has;
+use crate::common::{Sandbox, assert_has};
 
 #[test]
 fn notes_history_plans_the_audit_log_and_drafts_of_0_1_0_open() {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::common::{Sandbox, snapshot};
-use crate::support::{assert_fields, assert_has, assert_lacks, undated};
+use crate::common::{Sandbox, assert_has, assert_lacks, snapshot};
+use crate::support::{assert_fields, undated};
 
 const DECISION: &str = "n-mvyjxr40deci";
 const LINK: &str = "n-mvymm7c0link";

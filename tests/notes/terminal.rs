@@ -1,7 +1,6 @@
 //! Commands whose output is a terminal.
 
-use crate::common::{BIN, Pty, Sandbox};
-use crate::support::{assert_has, assert_lacks};
+use crate::common::{BIN, Pty, Sandbox, assert_has, assert_lacks};
 
 /// Everything that a command sends to its terminal.
 fn on_terminal(user: &Sandbox, args: &[&str]) -> String {

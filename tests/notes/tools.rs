@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::common::Sandbox;
-use crate::support::{assert_fields, assert_has, ids_in};
+use crate::common::{Sandbox, assert_has};
+use crate::support::{assert_fields, ids_in};
 
 #[test]
 fn chinese_and_mixed_words_are_found_as_substrings() {
@@ -48,4 +48,15 @@ fn get_reads_a_live_note_and_never_reveals_unasked() {
         user.tool("note_get", json!({"id": "n-mus3qbk0old3"}))["error"].as_str().unwrap(),
         "trash",
     );
+}
+
+#[test]
+fn an_agent_that_renames_a_note_hears_which_links_it_broke() {
+    let user = Sandbox::new();
+    user.put("n-a", "title: Old", "");
+    user.put("n-b", "title: By title", "See [[old|that]].");
+    user.put("n-c", "title: By id", "The old one is [[n-a]].");
+    let saved = user.tool("note_manage", json!({"action": "update", "id": "n-a", "title": "New"}));
+    let message = saved["message"].as_str().unwrap();
+    assert!(message.contains("n-b") && !message.contains("n-c"), "{message}");
 }

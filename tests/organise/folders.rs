@@ -135,3 +135,18 @@ fn random_changes_keep_a_sound_tree_and_are_undone_exactly() {
         assert_eq!(entries(&sandbox), *before);
     }
 }
+
+#[test]
+fn a_name_means_the_same_folder_to_every_command() {
+    let user = Sandbox::new();
+    note(&user, "n-a", 0, "", "");
+    for path in ["Work/Ops", "Home/Ops"] {
+        user.ok(&["folder", "create", path]);
+    }
+    let refused = common::stderr(user.run(&["mv", "n-a", "--to", "Ops"]));
+    assert!(refused.contains("Work/Ops") && refused.contains("Home/Ops"), "{refused}");
+    let top = user.ok(&["folder", "create", "Ops"]);
+    user.ok(&["mv", "n-a", "--to", "Ops"]);
+    assert_eq!(field(&user, "n-a", "folder"), top.trim());
+    assert_eq!(user.json(&["list", "--folder", "Ops"])["count"], 1);
+}

@@ -14,6 +14,7 @@ mod tree;
 use std::collections::BTreeMap;
 
 use common::{Pty, Sandbox, keys};
+use common::{command, find, mouse};
 use dsh_notes::note::time;
 use serde_json::Value;
 
@@ -68,20 +69,4 @@ fn app(sandbox: &Sandbox, columns: u16, rows: u16, shown: &str) -> Pty {
 /// Presses each letter on its own, since letters that arrive together are a paste.
 fn press<'a>(app: &'a mut Pty, letters: &str) -> &'a mut Pty {
     letters.chars().fold(app, |app, letter| app.send(letter.to_string()))
-}
-
-fn command<'a>(app: &'a mut Pty, name: &str) -> &'a mut Pty {
-    app.send(keys::ctrl('p')).send(name).send(keys::ENTER)
-}
-
-/// The column and row at which `text` first stands on the screen.
-#[track_caller]
-fn find(app: &mut Pty, text: &str) -> (u16, u16) {
-    let rows = app.wait_for(text).rows();
-    let row = rows.iter().position(|row| row.contains(text)).unwrap();
-    (dsh_notes::text::width(&rows[row][..rows[row].find(text).unwrap()]) as u16, row as u16)
-}
-
-fn mouse(button: u8, (column, row): (u16, u16), end: char) -> String {
-    format!("\x1b[<{button};{};{}{end}", column + 1, row + 1)
 }

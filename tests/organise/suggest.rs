@@ -116,3 +116,11 @@ fn the_badge_counts_and_rows_lead_to_their_actions() {
     app.wait_for("Correct the link").send("x").quit();
     assert!(sandbox.note("linking").contains("see [[xmissing]]"));
 }
+
+#[test]
+fn an_old_convention_is_to_be_checked_and_not_trashed() {
+    let user = Sandbox::new();
+    note(&user, "n-rule", 200, "inject: true", "Use pnpm");
+    let advice = user.ok(&["suggest", "--class", "stale"]);
+    assert!(advice.contains("suggest --keep n-rule") && !advice.contains(" rm "), "{advice}");
+}

@@ -1,8 +1,7 @@
 //! Search in the app, through a pseudo-terminal.
 
 use crate::common::keys::{BACKSPACE, DOWN, ENTER, ESC, ctrl};
-use crate::common::{Pty, Sandbox, eventually};
-use crate::support::{assert_has, assert_lacks};
+use crate::common::{Pty, Sandbox, assert_has, assert_lacks, eventually};
 
 fn user() -> Sandbox {
     let user = Sandbox::new();

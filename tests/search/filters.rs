@@ -1,7 +1,6 @@
 //! Filters, typed and as flags, and the orders.
 
-use crate::common::Sandbox;
-use crate::support::assert_has;
+use crate::common::{Sandbox, assert_has};
 
 fn user() -> Sandbox {
     let user = Sandbox::new();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::common::{Sandbox, eventually, snapshot};
-use crate::support::{Running, assert_has, assert_lacks};
+use crate::common::{Sandbox, assert_has, assert_lacks, eventually, snapshot};
+use crate::support::Running;
 
 fn segments(dir: &Path) -> Vec<PathBuf> {
     let names = snapshot(dir).into_keys();

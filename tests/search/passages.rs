@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::common::Sandbox;
-use crate::support::{assert_fields, assert_has, assert_lacks};
+use crate::common::{Sandbox, assert_has, assert_lacks};
+use crate::support::assert_fields;
 
 const BODY: &str = "Intro.\n\n# Redis\n\n```secret\n# timeout\ntoken=FAKE-hunter2\n```\n\n\
     ## Limits\n\nThe pool has a timeout.\n\n```sh\n# not a heading\n```\n\n## Other\n\nA pool.\n";

@@ -4,8 +4,8 @@ use dsh_notes::query::Query;
 use serde_json::json;
 
 use crate::assert_hits;
-use crate::common::Sandbox;
-use crate::support::{assert_fields, assert_has, ids_in};
+use crate::common::{Sandbox, assert_has};
+use crate::support::{assert_fields, ids_in};
 
 fn with_bodies(notes: &[(&str, &str)]) -> Sandbox {
     let user = Sandbox::new();

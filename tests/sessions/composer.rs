@@ -14,45 +14,23 @@ impl Tmux {
     /// Its first pane, `%0`, writes each line that it is given to the file `lines`.
     fn start() -> Self {
         let tmux = Self(World::new());
-        tmux.run(&["new-session", "-d", "-x", "160", "-y", "30", "cat > lines"]);
+        tmux.0.tmux(&["new-session", "-d", "-x", "160", "-y", "30", "cat > lines"]);
         tmux
-    }
-
-    fn command(&self) -> Command {
-        let mut command = self.0.program("tmux");
-        command.args(["-u", "-f", "/dev/null", "-S"]).arg(self.0.home.join("tmux"));
-        command
     }
 
     /// One of our commands, as if it were run inside this tmux.
     fn ours(&self, args: &[&str]) -> Command {
         let mut command = self.0.command(args);
-        command.env("TMUX", self.run(&["display", "-p", "#{socket_path},#{pid},0"]));
+        command.env("TMUX", self.0.tmux(&["display", "-p", "#{socket_path},#{pid},0"]));
         command
-    }
-
-    fn run(&self, args: &[&str]) -> String {
-        stdout(self.command().args(args).output().unwrap())
-    }
-
-    #[track_caller]
-    fn wait_for(&self, pane: &str, text: &str) {
-        let screen = || self.run(&["capture-pane", "-pJ", "-t", pane]);
-        assert!(eventually(|| screen().contains(text)), "no {text}:\n{}", screen());
     }
 
     /// Ends the line with a mark of our own, and returns all the lines that the pane was given.
     fn lines(&self) -> String {
-        self.run(&["send-keys", "-t", "%0", "|end", "Enter"]);
+        self.0.tmux(&["send-keys", "-t", "%0", "|end", "Enter"]);
         let lines = || fs::read_to_string(self.0.project.join("lines")).unwrap_or_default();
         assert!(eventually(|| lines().ends_with("|end\n")));
         lines()
-    }
-}
-
-impl Drop for Tmux {
-    fn drop(&mut self) {
-        let _ = self.command().arg("kill-server").output();
     }
 }
 
@@ -66,7 +44,7 @@ fn a_note_is_pasted_masked_and_nothing_in_it_presses_enter() {
     assert!(stderr(send("%9").output().unwrap()).contains("%9"));
     stdout(send("%0").output().unwrap());
     assert_eq!(tmux.lines(), format!("第一行 ␛[201~two ******（敏感，note_get {id} 获取）|end\n"));
-    assert_eq!(tmux.run(&["list-buffers"]), "");
+    assert_eq!(tmux.0.tmux(&["list-buffers"]), "");
 }
 
 #[test]
@@ -74,17 +52,17 @@ fn a_note_is_pasted_masked_and_nothing_in_it_presses_enter() {
 fn a_selection_becomes_a_quote_and_the_app_sends_it_to_the_chosen_pane() {
     let tmux = Tmux::start();
     tmux.0.session("aaaaaaaa", "one").user("why?").agent("Because the pool is small.");
-    tmux.run(&["set-buffer", "the pool is small"]);
+    tmux.0.tmux(&["set-buffer", "the pool is small"]);
     let id = stdout(
         tmux.ours(&["capture", "--quote", "--tmux", "--remark", "prove it"]).output().unwrap(),
     );
     assert!(tmux.0.note(&id).contains("> why?"));
-    tmux.run(&["split-window", "-h", BIN, "tui"]);
+    tmux.0.tmux(&["split-window", "-h", BIN, "tui"]);
     for (shown, key) in [("prove it", "Y"), ("tmux 0:0.0", "Down"), ("Clipboard", "Enter")] {
-        tmux.wait_for("%1", shown);
-        tmux.run(&["send-keys", "-t", "%1", key]);
+        tmux.0.wait_in_tmux("%1", shown);
+        tmux.0.tmux(&["send-keys", "-t", "%1", key]);
     }
-    tmux.wait_for("%0", "small");
+    tmux.0.wait_in_tmux("%0", "small");
     assert_eq!(tmux.lines(), "prove it > the pool is small|end\n");
 }
 

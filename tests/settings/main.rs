@@ -10,6 +10,7 @@ mod screen;
 mod shell;
 
 use common::Sandbox;
+use common::assert_has;
 
 fn config_file(user: &Sandbox) -> std::path::PathBuf {
     user.home.join(".config/dsh-notes/config.toml")
@@ -24,9 +25,4 @@ fn configured(text: impl AsRef<[u8]>) -> Sandbox {
 
 fn config_text(user: &Sandbox) -> String {
     std::fs::read_to_string(config_file(user)).unwrap_or_default()
-}
-
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
 }

@@ -1,12 +1,9 @@
 //! The same in the app, in a narrow pane.
 
-use crate::common::{Pty, Sandbox, eventually, keys};
+use crate::common::command;
+use crate::common::{Sandbox, eventually, keys};
 use crate::sync::sharing;
 use crate::{all_text, contents, put};
-
-fn command<'a>(app: &'a mut Pty, name: &str) -> &'a mut Pty {
-    app.send(keys::ctrl('p')).paste(name).send(keys::ENTER)
-}
 
 #[test]
 fn an_import_is_previewed_done_and_undone() {

@@ -129,12 +129,6 @@ impl Sandbox {
         self.note(ID).split_once("\n---\n").unwrap().1.to_owned()
     }
 
-    pub fn configure(&self, config: &str) {
-        let dir = self.home.join(".config/dsh-notes");
-        fs::create_dir_all(&dir).unwrap();
-        fs::write(dir.join("config.toml"), config).unwrap();
-    }
-
     /// Runs a command that makes one plan, and approves it.
     #[track_caller]
     pub fn apply(&self, args: &[&str]) {

@@ -34,6 +34,7 @@ error-mcp = The MCP connection failed: { $cause }. This command is for an MCP cl
 agent-saved = Saved.
 agent-trashed = Moved to the trash. The action restore brings it back.
 agent-conflict = Someone changed the same words at the same moment. Both texts are in the note, between markers; read it.
+agent-links-dead = Links by the old title now lead nowhere, in { $count } notes: { $ids }. Mend them with `replace`.
 agent-log-not-injected = A log is never injected.
 agent-waiting = Not saved yet: this is waiting for the user's approval as plan { $plan }. Do not repeat the call. Tell the user, who can approve it in the dsh-notes app or with: dsh-notes plan approve { $plan }
 agent-reveal-waiting = Still masked: this is waiting for the user's approval as plan { $plan }. Do not repeat the call until the user says that they have approved it, in the dsh-notes app or with: dsh-notes plan approve { $plan }

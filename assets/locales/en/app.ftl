@@ -115,6 +115,7 @@ hint-replacement = replacement
 hint-restore = restore
 hint-rich = rich
 hint-save = save
+hint-ok = OK
 hint-scroll = scroll
 hint-search = search
 hint-secret = secret
@@ -159,8 +160,8 @@ note-count =
        *[other] { $count } notes
     }
 loading = loading { $percent }%
-dsh-mark-connected = DSH connected
-dsh-mark-absent = DSH not connected
+dsh-mark-connected = DSH set up
+dsh-mark-absent = DSH not set up
 dsh-mark-plugin = DSH uses the plugin
 dsh-mark-failing = DSH bridge: see why
 tree-problems = Unreadable
@@ -182,7 +183,8 @@ group-about =
 hidden-shown = Hidden and system notes are shown
 hidden-hidden = Hidden and system notes are out of sight
 placeholder-search = Search titles and text
-no-hits = No note holds all of these words. Try fewer.
+no-hits = No note holds all of these words. Try fewer, or tag:name for a tag.
+no-hits-yet = There are no notes to search yet. { $key } captures the first.
 
 ## First run
 
@@ -365,6 +367,7 @@ guide-legend =
     ◆ convention  ◇ reference  ⊘ sensitive
     ✦ decision  ☐ todo  → link  ❝ quote  ≡ log
     ➤ dispatched  ◷ scheduled  ● colour  ✓ ticked
+    ✧ suggestions for tidying up
 guide-global = Anywhere
 guide-tree = In the tree
 guide-capture = In quick capture

@@ -6,5 +6,6 @@ cli-conflict = Someone else changed the same words. Both texts are in { $id }, b
 cli-credential = That looks like a credential. To mask it: dsh-notes set { $id } --sensitive
 cli-more = { $shown } of { $count } shown; --limit 0 shows all.
 cli-nothing = No notes found. Make one with: dsh-notes capture "some words"
+cli-no-hits = No note fits. Try fewer words or filters; tag:name finds a tag, and --trash looks in the trash.
 cli-restored = Restored. To undo: dsh-notes history { $id } --restore 1
 cli-links-kept = Links in these notes still use the old title (--yes updates them when renaming): { $ids }

@@ -20,6 +20,8 @@ dsh-failed-clash = { $time }: another DSH plugin has taken our tool names. Switc
 ## The commands
 
 dsh-installed = The bridge is installed in { $path }
+dsh-not-running = No DSH is running with it now. To send work to open sessions, start `dsh web`.
+dsh-running = DSH is running with it.
 dsh-not-installed = The bridge is not installed in { $path }. Run `dsh-notes dsh install` to give DSH your notes.
 dsh-binary = Program: { $path }
 dsh-store = Store: { $path }

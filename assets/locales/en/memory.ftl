@@ -67,11 +67,9 @@ standing-ever = Not injected, though it once was
 roster-when = Read when: { $when }
 roster-usage = Week: { $reads } read, { $hits } found, { $payloads } sent · ever read { $total }
 manager-search = Search titles and text
-manager-empty = No notes in this view.
+manager-empty = No notes in this view. Look in another, or search for less.
 manager-too-many = At most { $count } notes can be ticked at once. Narrow the list with a search.
 manager-ticked = { $count } ticked
-injected-many = Changed { $count } notes.
-injected-many-undo = Changed { $count } notes. { $key } undoes it.
 injected-scope-only = It is not injected. When it is, it will be for { $scope }.
 copied-for-chat =
     { $count ->

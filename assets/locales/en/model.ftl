@@ -3,7 +3,7 @@ error-model-auth = { $model } did not accept the key, or none is set. Nothing ha
 error-model-quota = The account behind { $model } has no credit left. Nothing has changed. Top it up and try again.
 error-model-busy = { $model } has had too many requests. Nothing has changed. Try again later, or lower model.concurrency.
 error-model-server = { $model } keeps failing ({ $cause }). Nothing has changed. Try again later.
-error-model-refused = { $model } refused the request ({ $cause }). Nothing has changed. Check the model's name, or try a shorter note.
+error-model-refused = { $model } refused the request ({ $cause }). Nothing has changed. Check the model's name (`model.name`, or through DSH `llm` in the store's settings.json), or try a shorter note.
 error-model-unreachable = Cannot reach { $model } ({ $cause }). Nothing has changed. Check that the server is running, and the network.
 error-model-timeout = { $model } stayed silent for too long. Nothing has changed. Try again, or raise model.timeout.
 error-model-not-chat = { $model } did not answer with a chat stream. Check model.endpoint: it usually ends in /v1.
@@ -79,6 +79,7 @@ job-state-interrupted = interrupted
 step-no-change = no change
 job-received = { $count } characters received
 job-nothing = Nothing to change.
+job-news = { $subject }: { $text }
 job-decided =
     { $count ->
         [one] 1 plan
@@ -161,6 +162,8 @@ evidence-snippet =
 discovery-no-dsh = it uses DSH's web search, and no dsh web with the bridge is running.
 discovery-refused = DSH's web search failed ({ $cause }).
 fetch-not-text = it is { $kind }, not a web page or text
+fetch-too-deep = its elements nest too deeply
+fetch-too-large = it is over the limit of 5 MiB for a page
 duplicates-found =
     { $count ->
         [0] No duplicates.
@@ -200,7 +203,7 @@ workflow-test = Test
 jobs-about = Follow, stop or resume what was started
 no-jobs = No jobs yet. Start one from “{ $action }” in the palette.
 no-model-about = Split, Formulas and Duplicates work without a model.
-placeholder-instruction = Optional instruction; Enter starts
+placeholder-instruction = Optional instruction
 placeholder-language = Into which language?
 placeholder-questions = One or more questions, each ending in ?
 placeholder-topic = A question; empty for the note's title

@@ -193,6 +193,7 @@ why-hot = { $count } uses in 14 days: make it a reference?
 why-unused = A reference that no agent got in 14 days
 why-orphans = No link in or out, and no agent has read it
 why-stale = Unchanged for { $count } days, unread by agents
+why-stale-injected = Agents get it, and it is { $count } days old. Is it still true?
 remedy-open = Open it
 remedy-keep = Still right: date it today
 remedy-trash = Move it to the trash

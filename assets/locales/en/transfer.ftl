@@ -77,7 +77,10 @@ export-masked =
     { $count ->
         [one] 1 secret is
        *[other] { $count } secrets are
-    } masked, in { $notes } of them.
+    } masked, in { $notes ->
+        [one] 1 note
+       *[other] { $notes } notes
+    }.
 export-revealed = Secrets are NOT masked: { $count } of them hold some. Keep this export private.
 export-large = over 20 MiB, which some editors cannot open
 export-ask = Replace { $path }?

@@ -5,14 +5,14 @@ action-new-note = 新建笔记
 action-search = 搜索笔记
 action-inject = 注入到智能体的提示词
 action-preview-payload = 智能体收到的内容
-action-rename = 修改标题
+action-rename = 重命名（修改标题）
 action-set-kind = 类型
 action-set-status = 状态
 action-set-tags = 标签
 action-set-folder = 移到文件夹
 action-pin = 置顶或取消置顶
 action-toggle-sensitive = 标记或取消敏感
-action-trash = 移到回收站或恢复
+action-trash = 删除（移到回收站）或恢复
 action-undo-change = 撤销上一次笔记操作
 action-save = 立即保存并发布
 action-toggle-rich = 切换源码和富文本
@@ -115,6 +115,7 @@ hint-replacement = 替换为
 hint-restore = 恢复
 hint-rich = 富文本
 hint-save = 保存
+hint-ok = 确定
 hint-scroll = 滚动
 hint-search = 搜索
 hint-secret = 机密
@@ -161,7 +162,7 @@ dsh-mark-plugin = DSH 在用原插件
 dsh-mark-failing = DSH 桥接待处理
 tree-problems = 无法读取
 tree-pinned = 置顶
-tree-unfiled = 未归档
+tree-unfiled = 无文件夹
 tree-tags = 标签
 tree-trash = 回收站
 reason-not-text = 不是 UTF-8 文本
@@ -178,7 +179,8 @@ group-about =
 hidden-shown = 已显示隐藏和系统笔记
 hidden-hidden = 已收起隐藏和系统笔记
 placeholder-search = 搜索标题和正文
-no-hits = 没有笔记同时包含这些词。试试少输入一些。
+no-hits = 没有笔记同时包含这些词。试试少输入一些。按标签找请输入 tag:名称。
+no-hits-yet = 还没有可搜索的笔记。按 { $key } 记下第一条。
 
 ## First run
 
@@ -345,6 +347,7 @@ guide-legend =
     ◆ 约定  ◇ 资料  ⊘ 敏感
     ✦ 决策  ☐ 待办  → 链接  ❝ 引用  ≡ 日志
     ➤ 已派发  ◷ 定时  ● 颜色  ✓ 已勾选
+    ✧ 整理建议
 guide-global = 任何位置
 guide-tree = 目录树
 guide-capture = 速记

@@ -20,6 +20,8 @@ dsh-failed-clash = { $time }：另一个 DSH 插件占用了笔记工具的名�
 ## The commands
 
 dsh-installed = 桥接已安装到 { $path }
+dsh-not-running = 现在没有加载了桥接的 DSH 在运行。要向已有会话派发任务，请启动 `dsh web`。
+dsh-running = DSH 正在运行，已加载桥接。
 dsh-not-installed = { $path } 中尚未安装桥接。运行 `dsh-notes dsh install`，让 DSH 用上你的笔记。
 dsh-binary = 程序：{ $path }
 dsh-store = 笔记库：{ $path }

@@ -63,11 +63,9 @@ standing-ever = 未注入，以前注入过
 roster-when = 何时该读：{ $when }
 roster-usage = 7 天：读 { $reads }，搜到 { $hits }，注入 { $payloads } · 累计读 { $total }
 manager-search = 搜索标题和正文
-manager-empty = 这个视图里没有笔记。
+manager-empty = 这个视图里没有笔记。请换一个视图，或减少关键词。
 manager-too-many = 一次最多勾选 { $count } 条。请先用搜索缩小范围。
 manager-ticked = 已勾选 { $count } 条
-injected-many = 已修改 { $count } 条笔记。
-injected-many-undo = 已修改 { $count } 条笔记。按 { $key } 撤销。
 injected-scope-only = 它尚未注入。注入后的范围是：{ $scope }。
 copied-for-chat = 已复制 { $count } 条，机密已打码。可以粘贴到对话里。
 

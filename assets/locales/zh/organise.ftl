@@ -15,9 +15,9 @@ error-board-file-exists = { $path } 已存在，请换一个文件名。
 
 # 操作与菜单
 action-menu = 这一行的菜单
-action-board = 卡片看板
+action-board = 看板
 action-suggest = 整理建议
-action-trash-view = 查看回收站
+action-trash-view = 回收站
 action-tick-note = 勾选或取消勾选
 action-tick-range = 勾选到这里
 action-tick-all = 勾选列表中的全部
@@ -177,12 +177,13 @@ why-hot = 14 天内被用了 { $count } 次，可设为资料
 why-unused = 这条资料 14 天内没有被智能体用到
 why-orphans = 没有任何链接往来，智能体也没读过
 why-stale = { $count } 天未改动，智能体也没读过
+why-stale-injected = 仍在注入，但已 { $count } 天未改动。内容还对吗？
 remedy-open = 打开
 remedy-keep = 仍然有效：把日期改为今天
 remedy-trash = 移到回收站
 remedy-resolve = 标为已解决
 remedy-stop = 停止注入
-remedy-reword = 改写“何时查我”
+remedy-reword = 改写“何时该读”
 dead-link-how = 请修改这个链接，或按 { $key } 新建它指向的笔记。
 cli-suggest-more = { "  " }……还有 { $count } 条：dsh-notes suggest --class { $class } --limit 0
 
@@ -207,11 +208,11 @@ board-columns =
 board-empty = 这里还没有卡片。按 { $new } 新建，按 { $back } 返回。
 board-no-match = 没有符合条件的卡片。按 { $back } 清除搜索和颜色筛选。
 board-exported = 已把 { notes-count }写入 { $path }。
-board-masked = 其中 { $count } 条的机密内容已遮盖。
+board-masked = 其中 { $count } 条的机密内容已打码。
 
 # 命令行帮助
 help-mv = 把笔记移到文件夹
-help-mv-to = 文件夹的名称、路径或 id；"" 表示未归档
+help-mv-to = 文件夹的名称、路径或 id；"" 表示不放入文件夹
 help-mark = 设置笔记的状态
 help-color = 设置笔记的颜色
 help-color-color = 颜色；plain 表示无色
@@ -237,7 +238,7 @@ help-board-color = 只看这种颜色的卡片；可重复
 help-board-sort = 排序方式，置顶的卡片总在最前
 help-board-columns = 列数（默认与界面中一致）
 help-board-limit = 卡片数量；0 表示全部（默认 50，Markdown 为全部）
-help-board-markdown = 以 Markdown 输出卡片全文，机密已遮盖
+help-board-markdown = 以 Markdown 输出卡片全文，机密已打码
 help-board-out = 把这份 Markdown 写入新文件
 help-folder-rename = 重命名文件夹
 help-folder-rename-name = 新名称

@@ -13,7 +13,10 @@ guide-diagram = 全屏查看图表时
 
 no-diagrams = 这里没有图表。可以写一个 ```mermaid 代码块，或用命令面板的“根据笔记生成图表”、`diagram new` 生成。
 diagram-cut = 图比窗格宽 · 按 { $key } 全屏查看
-diagram-fault = ✗ { $reason } · 按 { $key } 修复
+diagram-fault = ✗ 语法有误（{ $reason }）· 按 { $key } 修复
+diagram-fault-only = ✗ 语法有误（{ $reason }）
+hint-previous-slide = 上一页
+hint-next-slide = 下一页
 diagram-fault-at = 第 { $line } 行：{ $reason }
 diagram-undrawable = 无法在终端里绘制（{ $reason }）
 diagram-unchecked = 未检查（{ $reason }）

@@ -89,7 +89,7 @@ pub fn commands(lab: &Lab, store: &Store) -> Column {
             }
             let makes = ["add ", "create", "dispatch ", "duplicate ", " new ", "job start"];
             if makes.iter().any(|verb| bare.contains(verb)) && !bare.contains("s add") {
-                last = id.find(&printed).map_or(last, |id| id.as_str().into());
+                last = id.find(&printed).map_or(printed.trim(), |id| id.as_str()).into();
             }
         }
     }

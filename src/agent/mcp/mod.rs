@@ -38,8 +38,9 @@ pub fn serve(open: impl Fn() -> Result<Notebook> + Send + Sync + 'static) -> Res
     let runtime = runtime.map_err(|cause| error!(Mcp, cause = cause))?;
     let served = runtime.block_on(async {
         let (input, output) = rmcp::transport::stdio();
+        // The transport cannot say why it refuses a line, so `call_tool` names the limit.
         let transport =
-            AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_REQUEST_BYTES);
+            AsyncRwTransport::new_server(input, output).with_max_line_length(4 * MAX_REQUEST_BYTES);
         match server.serve(transport).await {
             Ok(running) => {
                 running.waiting().await.map(drop).map_err(|cause| error!(Mcp, cause = cause))
@@ -95,7 +96,11 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let args = request.arguments.unwrap_or_default().into();
+        let args = serde_json::Value::from(request.arguments.unwrap_or_default());
+        if args.to_string().len() > MAX_REQUEST_BYTES {
+            let cause = crate::t!("agent-request-too-large");
+            return Err(protocol_error(error!(BadArgument, cause = cause)));
+        }
         let reply =
             self.notes().and_then(|notes| tools::call(&notes, &self.origin, &request.name, &args));
         Ok(match reply {

@@ -60,7 +60,7 @@ pub fn read(notes: &Notebook, origin: &Origin, uri: &str) -> Result<ReadResource
             let sessions = Vec::from_iter(origin.session.clone());
             notes.deliver_payload(&Audience { sessions, dir: Some(origin.dir.clone()) })?.text
         }
-        None => return Err(error!(NotFound, note = uri)),
+        None => return Err(error!(NotFound, note = uri, candidates = "")),
     };
     let contents = ResourceContents::text(&*text, &*scrub(uri)).with_mime_type(MARKDOWN);
     Ok(ReadResourceResult::new(vec![contents]))

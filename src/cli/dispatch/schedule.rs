@@ -128,7 +128,9 @@ fn declaration(set: Set, note: &Document) -> Result<Declaration> {
             set.anchor.as_deref().map(words::anchor).transpose()?,
             set.dow.as_deref().map(words::weekday).transpose()?,
         )?,
-        _ => old.as_ref().ok_or_else(|| error!(AtOrEvery))?.rule,
+        _ => {
+            old.as_ref().ok_or_else(|| error!(BadArgument, cause = t!("schedule-needs-time")))?.rule
+        }
     };
     let named = match &set.to.session {
         Some(session) => Some(Target::Session(session.clone())),

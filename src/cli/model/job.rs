@@ -18,7 +18,7 @@ use crate::{error, outbound, t};
 pub enum Command {
     /// Like `plan new`, but go on in the background and print the job's id
     Start(Box<New>),
-    /// List the jobs of the last 30 days
+    /// List the jobs of the last 30 days (the default)
     List,
     /// Print a job's plans, remarks and errors
     Show(Which),

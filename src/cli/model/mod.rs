@@ -16,11 +16,15 @@ use crate::ops::model::Selection;
 #[command(defer = true)]
 pub enum Command {
     /// Follow, stop, resume and decide batches of workflow steps
-    #[command(subcommand)]
-    Job(job::Command),
+    Job {
+        #[command(subcommand)]
+        command: Option<job::Command>,
+    },
     /// See which language model is used, and what it has cost
-    #[command(subcommand)]
-    Model(status::Command),
+    Model {
+        #[command(subcommand)]
+        command: Option<status::Command>,
+    },
     /// List the groups of notes that say the same or nearly the same
     Duplicates {
         /// Only the groups that hold one of these notes
@@ -34,8 +38,10 @@ pub enum Command {
 
 pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
     match command {
-        Command::Job(command) => job::run(command, notes, out),
-        Command::Model(command) => status::run(command, notes, out),
+        Command::Job { command } => job::run(command.unwrap_or(job::Command::List), notes, out),
+        Command::Model { command } => {
+            status::run(command.unwrap_or(status::Command::Status), notes, out)
+        }
         Command::Duplicates { notes: wanted, folder } => {
             duplicates::run(&Selection { notes: wanted, folder }, notes, out)
         }

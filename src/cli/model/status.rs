@@ -10,7 +10,7 @@ use crate::{error, outbound, t};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Say which model would be asked, without calling it
+    /// Say which model would be asked, without calling it (the default)
     Status,
     /// Ask the model for one word, to see that it answers
     Test,

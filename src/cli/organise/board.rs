@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Out;
+use crate::cli::usage::Named;
 use crate::editor::wrap_text;
 use crate::error::Result;
 use crate::i18n::label;
@@ -29,7 +30,7 @@ pub struct Board {
     #[arg(long)]
     tag: Vec<String>,
     /// Only cards of this colour; may be repeated
-    #[arg(long, alias = "colour", value_parser = COLORS)]
+    #[arg(long, alias = "colour", value_parser = Named("color", COLORS.into()))]
     color: Vec<String>,
     /// The order, after the pinned cards
     #[arg(long, default_value = "relevance", value_parser = PossibleValuesParser::new(Sort::ALL.map(Sort::name)).map(|name| Sort::named(&name).unwrap_or_default()))]
@@ -66,8 +67,7 @@ pub fn run(wanted: Board, notes: &Notebook, out: &Out) -> Result<()> {
     // As in the app, what is hidden is on the board only if it is looked for.
     let browsing = query.is_empty() && wanted.folder.is_empty();
     let keeps = |card: &Entry| {
-        let concealed =
-            folders.place_of(card.folder()).is_some_and(|at| folders.all()[at].concealed);
+        let concealed = folders.is_concealed(card.folder());
         (wanted.color.is_empty() || wanted.color.iter().any(|color| color == card.color()))
             && !(browsing && concealed || query.is_empty() && card.is(Flag::Hidden))
     };

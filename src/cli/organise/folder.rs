@@ -10,7 +10,7 @@ use crate::{outbound, t, text};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// List folders
+    /// List folders (the default)
     List,
     /// Create a folder and print its id
     Create {

@@ -8,6 +8,7 @@ mod tidy;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Out;
+use crate::cli::usage::Named;
 use crate::error::Result;
 use crate::note::{COLORS, STATUSES};
 use crate::ops::organise::Done;
@@ -19,11 +20,15 @@ use crate::{error, t};
 #[command(defer = true)]
 pub enum Command {
     /// List, create, rename, move, hide or delete folders
-    #[command(subcommand)]
-    Folder(folder::Command),
+    Folder {
+        #[command(subcommand)]
+        command: Option<folder::Command>,
+    },
     /// List tags, put them on notes, or rename, merge or delete them everywhere
-    #[command(subcommand)]
-    Tag(tag::Command),
+    Tag {
+        #[command(subcommand)]
+        command: Option<tag::Command>,
+    },
     /// Move notes to a folder
     Mv {
         #[command(flatten)]
@@ -35,7 +40,7 @@ pub enum Command {
     /// Give notes a status
     Mark {
         /// The status
-        #[arg(ignore_case = true, value_parser = STATUSES)]
+        #[arg(ignore_case = true, value_parser = Named("status", STATUSES.into()))]
         status: String,
         #[command(flatten)]
         notes: Notes,
@@ -44,7 +49,7 @@ pub enum Command {
     #[command(alias = "colour")]
     Color {
         /// The colour; plain means none
-        #[arg(value_parser = COLORS)]
+        #[arg(value_parser = Named("color", COLORS.into()))]
         color: String,
         #[command(flatten)]
         notes: Notes,
@@ -76,11 +81,6 @@ pub struct Notes {
     /// Ids, unique id prefixes or exact titles
     #[arg(required = true)]
     notes: Vec<String>,
-}
-
-/// Every name is resolved first, so that a typing mistake changes nothing.
-fn live(notes: &Notebook, wanted: &[String]) -> Result<Vec<String>> {
-    wanted.iter().map(|wanted| Ok(notes.resolve_live(wanted)?.name().to_owned())).collect()
 }
 
 /// Runs `work` under a bar that follows its writes, and whatever else it reports.
@@ -122,7 +122,7 @@ fn batch(notes: &Notebook, out: &Out, work: impl FnOnce() -> Result<Done>) -> Re
 }
 
 fn change(notes: &Notebook, wanted: &[String], change: Change, out: &Out) -> Result<()> {
-    batch(notes, out, || notes.change_notes(&live(notes, wanted)?, &change)).map(drop)
+    batch(notes, out, || notes.change_notes(&notes.live_names(wanted)?, &change)).map(drop)
 }
 
 /// Without a yes it fails, so that a script cannot take the deed for done.
@@ -133,15 +133,19 @@ fn require_yes(question: &Masked, out: &Out) -> Result<()> {
 pub fn run(command: Command, notes: &Notebook, out: &Out) -> Result<()> {
     let none = Change::default();
     let (wanted, wish) = match command {
-        Command::Folder(command) => return folder::run(command, notes, out),
-        Command::Tag(command) => return tag::run(command, notes, out),
+        Command::Folder { command } => {
+            return folder::run(command.unwrap_or(folder::Command::List), notes, out);
+        }
+        Command::Tag { command } => {
+            return tag::run(command.unwrap_or(tag::Command::List), notes, out);
+        }
         Command::Trash { restore } => return tidy::trash(restore, notes, out),
         Command::Purge(purge) => return tidy::purge(purge, notes, out),
         Command::Archive(archive) => return tidy::archive(archive, notes, out),
         Command::Suggest(suggest) => return tidy::suggest(suggest, notes, out),
         Command::Board(wanted) => return board::run(wanted, notes, out),
         Command::Duplicate(wanted) => {
-            let done = batch(notes, out, || notes.duplicate(&live(notes, &wanted.notes)?))?;
+            let done = batch(notes, out, || notes.duplicate(&notes.live_names(&wanted.notes)?))?;
             return done.ids.iter().filter(|_| !out.json).try_for_each(|id| out.line(id));
         }
         Command::Mv { notes, to } => (notes, Change { folder: Some(to), ..none }),

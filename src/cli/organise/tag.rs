@@ -10,7 +10,7 @@ use crate::{outbound, t, text};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// List tags, each after its number of notes
+    /// List tags, each after its number of notes (the default)
     List,
     /// Put a tag on notes
     Add {

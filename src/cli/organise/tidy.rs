@@ -1,6 +1,8 @@
 //! `trash`, `purge`, `archive` and `suggest`.
 
-use super::{Out, batch, live, require_yes, tell, with_progress};
+use shell_words::quote;
+
+use super::{Out, batch, require_yes, tell, with_progress};
 use crate::error::Result;
 use crate::note::time;
 use crate::ops::organise::{Class, Finding, Group, MergePreview};
@@ -97,10 +99,9 @@ pub fn trash(restore: bool, notes: &Notebook, out: &Out) -> Result<()> {
 }
 
 pub fn purge(wanted: Purge, notes: &Notebook, out: &Out) -> Result<()> {
-    let name = |wanted: &String| Ok(notes.resolve(wanted, true)?.name().to_owned());
     let mut names = match wanted.all {
         true => trashed_names(&notes.catalog()?),
-        false => wanted.notes.iter().map(name).collect::<Result<_>>()?,
+        false => notes.names(&wanted.notes, true)?,
     };
     names.sort();
     names.dedup();
@@ -123,7 +124,9 @@ pub fn archive(wanted: Archive, notes: &Notebook, out: &Out) -> Result<()> {
     }
     let groups = match &wanted.notes[..] {
         [] => notes.default_archive_groups(&notes.catalog()?),
-        named => vec![Group { members: live(notes, named)?, title: wanted.title.map(Raw::from) }],
+        named => {
+            vec![Group { members: notes.live_names(named)?, title: wanted.title.map(Raw::from) }]
+        }
     };
     if groups.is_empty() && !out.json {
         out.say(&t!("merge-no-captures"));
@@ -149,23 +152,15 @@ pub fn archive(wanted: Archive, notes: &Notebook, out: &Out) -> Result<()> {
     Ok(())
 }
 
-/// One word for a shell, whatever it holds.
-fn quoted(word: &str) -> String {
-    if word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}
-
 fn row(finding: &Finding) -> Row {
-    let ids = Vec::from_iter(finding.notes.iter().map(|entry| quoted(entry.name()))).join(" ");
+    let ids = Vec::from_iter(finding.notes.iter().map(|entry| quote(entry.name()))).join(" ");
     let dashed = finding.notes.iter().any(|entry| entry.name().starts_with('-'));
     let ids = if dashed { format!("-- {ids}") } else { ids };
     let command = match finding.class {
         Class::Captures => format!("archive {ids}"),
-        Class::Logs => format!("archive --title {} {ids}", quoted(&finding.title())),
+        Class::Logs => format!("archive --title {} {ids}", quote(&finding.title())),
         Class::DeadLinks => format!("edit {ids}"),
+        Class::Stale if finding.is_in_use() => format!("suggest --keep {ids}"),
         Class::Hot => format!("inject {ids} reference"),
         Class::Unused => format!("inject {ids} off"),
         Class::Orphans | Class::Stale => format!("rm {ids}"),
@@ -181,7 +176,8 @@ fn row(finding: &Finding) -> Row {
 
 pub fn suggest(wanted: Suggest, notes: &Notebook, out: &Out) -> Result<()> {
     if !wanted.keep.is_empty() {
-        return batch(notes, out, || notes.keep_current(&live(notes, &wanted.keep)?)).map(drop);
+        return batch(notes, out, || notes.keep_current(&notes.live_names(&wanted.keep)?))
+            .map(drop);
     }
     let catalog = notes.catalog()?;
     let all = with_progress(notes, |report| notes.suggest(&catalog, report));

@@ -49,8 +49,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 /// `None` is the whole store.
 fn chosen(export: &Export, notes: &Notebook) -> Result<Option<Vec<String>>> {
     if !export.note.is_empty() {
-        let name = |wanted: &String| Ok(notes.resolve(wanted, false)?.name().to_owned());
-        return export.note.iter().map(name).collect::<Result<_>>().map(Some);
+        return notes.names(&export.note, false).map(Some);
     }
     let folders = export.folder.iter().map(|it| Condition::new(Facet::Folder, it));
     let tags = export.tag.iter().map(|it| Condition::new(Facet::Tag, it.trim_start_matches('#')));

@@ -103,8 +103,7 @@ pub fn run(sync: Sync, notes: &Notebook, out: &Out) -> Result<()> {
 }
 
 fn allow(which: &Which, allow: bool, notes: &Notebook) -> Result<()> {
-    let name = |wanted: &String| Ok(notes.resolve(wanted, false)?.name().to_owned());
-    notes.allow_secrets(&which.notes.iter().map(name).collect::<Result<Vec<_>>>()?, allow)
+    notes.allow_secrets(&notes.names(&which.notes, false)?, allow)
 }
 
 fn now(dry_run: bool, notes: &Notebook, out: &Out) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Session Notes: `storages/session-notes/notes.json`.
 
+use crate::text::quoted;
 use chrono::{DateTime, Local};
 use serde_json::Value;
 
@@ -19,10 +20,6 @@ pub(super) fn read(entries: &[Value], file: &File, incoming: &mut Incoming) {
             incoming.take(place, note(entry, file));
         }
     }
-}
-
-fn quoted(passage: &str) -> String {
-    passage.lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect()
 }
 
 /// Fields go by the plugin's own names, so that the text is the same in any language.

@@ -55,7 +55,8 @@ fn convert(source: &Document, title: &str, modified: i64, own: bool) -> Result<C
     for entry in &old.entries {
         match entry.key {
             None if own && entry.name == FOLDER_PATH => path = Some(entry.list()),
-            None => header.put(entry.clone()),
+            None if entry.name.starts_with("source-") => header.put(entry.clone()),
+            None => header.entries.push(entry.clone()),
             Some(Key::Id) if own => header.set(Key::Id, &values(source, Key::Id)),
             Some(key @ (Key::CreatedAt | Key::UpdatedAt)) if source.time(key).is_some() => {}
             Some(key)
@@ -132,7 +133,7 @@ fn tags_in(entry: &Entry) -> Vec<String> {
 fn inline_tags(source: &Document) -> Vec<String> {
     static TAG: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?:^|\s)#([\w/-]+)").expect("valid pattern"));
-    let mask = crate::secret::Mask { id: "", sensitive: true };
+    let mask = crate::secret::Mask::CAREFUL;
     let text = mask.text(Raw::new(source.body().expose()));
     guarded(|| {
         let (mut tags, mut in_code) = (Vec::new(), false);

@@ -105,14 +105,12 @@ impl Bundle<'_> {
         atomic::create_dir(parent)?;
         let assets = self.store.asset_files()?;
         let names = Names::new(assets.iter().map(|asset| &*asset.name));
-        let mut temp = tempfile::Builder::new();
+        let is_dir = matches!(format, Format::Plugin | Format::Folder);
+        let mut temp = if is_dir { crate::os::private_dir() } else { tempfile::Builder::new() };
         temp.prefix(".dsh-notes-").suffix(".tmp");
-        if matches!(format, Format::Plugin | Format::Folder) {
+        if is_dir {
             // A shell may be in the empty directory, so that one is filled and not replaced.
             let there = path.is_dir();
-            crate::os::private_dir_permissions()
-                .into_iter()
-                .for_each(|it| _ = temp.permissions(it));
             let temp = temp.tempdir_in(if there { path } else { parent }).at(path)?;
             let mut tree = Tree { root: temp.path(), written: Vec::new() };
             for name in self.notes.iter().flat_map(|note| names.in_text(note.text())) {

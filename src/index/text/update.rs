@@ -11,7 +11,7 @@ use crate::error::{At, Result};
 use crate::index::{Catalog, Entry, Progress};
 use crate::os::Dir;
 use crate::query::Fields;
-use crate::store::{Store, atomic, parallel};
+use crate::store::{Store, parallel};
 
 /// Larger segments answer sooner; smaller ones cost less to make again when a note changes.
 const MOST_NOTES: usize = 4096;
@@ -23,9 +23,7 @@ const FEW_BYTES: u64 = 2 << 20;
 const RECENT: usize = 32;
 
 fn lock_file(dir: &Path) -> Result<File> {
-    let path = dir.join("lock");
-    atomic::create_dir(dir)?;
-    File::options().create(true).append(true).open(&path).at(&path)
+    crate::store::lock::open(&dir.join("lock"))
 }
 
 /// Waits until no other process is building. The lock ends with its process, however that ends.

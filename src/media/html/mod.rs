@@ -3,10 +3,13 @@
 mod tidy;
 mod word;
 
+use std::sync::LazyLock;
+
 use htmd::element_handler::{HandlerResult, Handlers};
 use htmd::options::{BulletListMarker, HrStyle, NestingDepthLimit, Options};
 use htmd::{Element, HtmlToMarkdown};
 use pulldown_cmark::{Event, Parser, Tag};
+use regex::Regex;
 
 use crate::secret::Raw;
 use crate::text;
@@ -14,8 +17,30 @@ use crate::text;
 /// The converter recurses, and must fit a thread's stack.
 const DEEPEST: usize = 200;
 
+/// Whether so many elements are open at once that parsing would take minutes. It only counts tags,
+/// so it leaves out those that need no end, and allows for many that are never closed.
+pub fn is_too_deep(html: &str) -> bool {
+    const NO_END: &str = "area base br col embed hr img input link meta source track wbr \
+        p li dt dd tr td th option path";
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("<(/?)([A-Za-z][A-Za-z0-9-]*)").expect("valid pattern"));
+    let (mut open, mut depth) = (foldhash::HashMap::<String, usize>::default(), 0);
+    TAG.captures_iter(html).any(|tag| {
+        let name = tag[2].to_ascii_lowercase();
+        if !NO_END.split_whitespace().any(|it| it == name) {
+            let count = open.entry(name).or_default();
+            let now = if tag[1].is_empty() { *count + 1 } else { count.saturating_sub(1) };
+            depth = depth + now - std::mem::replace(count, now);
+        }
+        depth > 25 * DEEPEST
+    })
+}
+
 /// `None` if there is nothing in it to keep, or it nests too deeply.
 pub fn to_markdown(html: Raw<&str>) -> Option<Raw> {
+    if is_too_deep(html.expose()) {
+        return None;
+    }
     let options = Options {
         hr_style: HrStyle::Dashes,
         bullet_list_marker: BulletListMarker::Dash,

@@ -59,10 +59,12 @@ fn merge_headers(base: Option<&Document>, mine: &Document, theirs: &Document) ->
     let (newer, older) = if mine_is_newer { (mine, theirs) } else { (theirs, mine) };
     let (old, ours, others) = (base.map(Header::of), Header::of(mine), Header::of(theirs));
     let (mut header, mut disputes) = (ours.clone(), String::new());
-    let only_theirs = others.entries.iter().filter(|entry| ours.get(&entry.name).is_none());
+    let (named, was_named) =
+        ([&ours, &others].map(Header::by_name), old.as_ref().map(Header::by_name));
+    let only_theirs = others.entries.iter().filter(|entry| !named[0].contains_key(&*entry.name));
     for Entry { name, key, .. } in ours.entries.iter().chain(only_theirs) {
-        let (was, own, other) =
-            (old.as_ref().and_then(|old| old.get(name)), ours.get(name), others.get(name));
+        let was = was_named.as_ref().and_then(|old| old.get(&**name).copied());
+        let [own, other] = named.each_ref().map(|side| side.get(&**name).copied());
         let meaning = |note: &Document, entry: Option<&Entry>| match key {
             Some(key) => values(note, *key),
             None => Vec::from_iter(entry.map(|entry| entry.lines.replace('\r', ""))),

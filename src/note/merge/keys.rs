@@ -76,19 +76,25 @@ impl Header {
                     let name = line.split(':').next().unwrap_or(line).trim();
                     let name = name.trim_matches(['"', '\'']);
                     let count = seen.entry(name).and_modify(|count| *count += 1).or_default();
-                    let name = format!("{name}{}", "\n".repeat(*count));
+                    let name = if *count == 0 { name.into() } else { format!("{name}\n{count}") };
                     entries.push(Entry { name, key: None, lines });
                 }
             }
             at = end;
         }
-        entries.retain(|entry| entry.key.is_some() || known(entry.name.trim_end()).is_none());
+        entries.retain(|entry| {
+            entry.key.is_some() || known(entry.name.lines().next().unwrap_or_default()).is_none()
+        });
         let frame = [&text[..header.start], &text[header.end..layout.body]].map(str::to_owned);
         Self { entries, frame }
     }
 
     pub fn get(&self, name: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    pub fn by_name(&self) -> HashMap<&str, &Entry> {
+        self.entries.iter().map(|entry| (&*entry.name, entry)).collect()
     }
 
     /// Replaces the entry of this name. A new key of the plugin's goes to its place in their order.

@@ -146,8 +146,11 @@ impl ScheduleRow {
     }
 
     pub fn summary(&self) -> Masked {
-        let rule = Some(self.rule.clone()).filter(|rule| self.next_local.as_ref() != Some(rule));
-        facts([Some(self.outlook()), badge(self.origin_archived), rule, Some(self.target.clone())])
+        let repeats =
+            |rule: &Masked| self.next_local.as_ref().is_some_and(|next| rule.starts_with(&**next));
+        let rule = Some(self.rule.clone()).filter(|rule| !repeats(rule));
+        let target = Some(self.target.clone()).filter(|_| !self.reminding);
+        facts([Some(self.outlook()), badge(self.origin_archived), rule, target])
     }
 }
 

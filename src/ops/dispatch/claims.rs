@@ -49,7 +49,7 @@ impl Files {
     }
 
     pub fn sender_lives(&self) -> bool {
-        File::open(&self.0).is_ok_and(|file| file.try_lock_shared().is_err())
+        crate::store::lock::is_held(&self.0)
     }
 
     pub fn write(&self, extension: &str, text: &str) -> Result<()> {

@@ -173,9 +173,7 @@ impl Notebook {
             |parts: &[Masked]| Masked::join(parts.iter().filter(|part| !part.is_empty()), "\n\n");
         let (task, context) = match Quote::of(note) {
             Some(quote) => {
-                let passage = quote
-                    .passage
-                    .map(|passage| passage.lines().map(|line| format!("> {line}\n")).collect());
+                let passage = quote.passage.map(crate::text::quoted);
                 let led = |lead: Masked, text: &Masked| match text.is_empty() {
                     true => Masked::default(),
                     false => Masked::join([&lead, text], "\n"),

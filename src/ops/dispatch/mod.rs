@@ -32,7 +32,8 @@ fn local(moment: i64) -> NaiveDateTime {
 
 /// For words that belong to no note, and so cannot be marked sensitive.
 fn guarded(text: &str) -> Masked {
-    Mask { id: "", sensitive: true }.value(text)
+    // DSH's code for a missing key would have its advice masked as the key's value.
+    Mask::CAREFUL.value(&text.replace("MISSING_CREDENTIAL: ", "MISSING_CREDENTIAL – "))
 }
 
 impl Notebook {

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::names::live;
 use super::rewrite::{GIST, TITLE_CELLS};
 use super::{Control, Proposal, Question};
 use crate::error;
@@ -93,7 +92,7 @@ impl Notebook {
 
     fn advise(&self, chore: &Chore) -> Result<()> {
         let (note, catalog) = (self.read(&chore.note)?, self.catalog()?);
-        let known = labels::commonest(live(&catalog).flat_map(|entry| entry.tags()));
+        let known = labels::commonest(catalog.own().flat_map(|entry| entry.tags()));
         let offered = covered(Raw::new(&known[..known.len().min(TAGS_OFFERED)].join("\n")));
         let remark = chore.remark.as_ref().map(scrub);
         let user = sections(&[

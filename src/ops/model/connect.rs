@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::names::{link_name, live};
+use super::names::link_name;
 use super::rewrite::TITLE_CELLS;
 use super::{Proposal, Work};
 use crate::error::Result;
@@ -48,7 +48,7 @@ pub fn links(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let (note, mut proposal) = (&notes[0], Proposal::default());
     let mut linked = linked(work, note);
     for part in readable(work, note) {
-        let open = live(work.catalog).filter(|entry| {
+        let open = work.catalog.own().filter(|entry| {
             !entry.is(Flag::Hidden) && entry.kind() != "log" && !linked.contains(entry.name())
         });
         let mut offered: Vec<&Entry> =

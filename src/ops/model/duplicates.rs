@@ -1,6 +1,6 @@
 //! Finding notes that say the same, and merging them.
 
-use super::names::{link_name, live, redirect};
+use super::names::{link_name, redirect};
 use super::{Chosen, Proposal, Selection, Work};
 use crate::error::Result;
 use crate::note::{Document, KINDS, Key, Role};
@@ -36,13 +36,8 @@ impl Notebook {
         names: Option<&[String]>,
     ) -> Result<Vec<Duplicates>> {
         let templates = KINDS.iter().map(|kind| self.template(kind)).collect::<Result<Vec<_>>>()?;
-        let entries: Vec<&Entry> = live(catalog).filter(|entry| entry.kind() != "log").collect();
-        let open = || self.store.open().ok().flatten();
-        let read = |dir: &Option<_>, entry: &Entry| {
-            self.store.read_in(dir.as_ref()?, entry.name()).ok()?
-        };
-        let sketched = parallel::filter_map(&entries, open, |dir, &entry| {
-            let note = read(dir, entry)?;
+        let entries: Vec<&Entry> = catalog.own().filter(|entry| entry.kind() != "log").collect();
+        let sketched = self.read_each(&entries, |entry, note| {
             let written = !templates.iter().any(|template| note.has_body(template.borrowed()));
             Some((entry, Sketch::of(&note).filter(|_| written)?))
         });
@@ -51,15 +46,15 @@ impl Notebook {
         let mut involved: Vec<usize> = pairs.iter().flat_map(|&(a, b)| [a, b]).collect();
         involved.sort_unstable();
         involved.dedup();
-        let wordings = parallel::filter_map(&involved, open, |dir, &at| {
-            Some((at, Wording::of(&read(dir, entries[at])?)))
-        });
-        let wordings: foldhash::HashMap<usize, Wording> = wordings.into_iter().collect();
+        let involved = Vec::from_iter(involved.into_iter().map(|at| entries[at]));
+        let wordings = self.read_each(&involved, |it, note| Some((it.name(), Wording::of(&note))));
+        let wordings: foldhash::HashMap<&str, Wording> = wordings.into_iter().collect();
         let alike = parallel::filter_map(
             &pairs,
             || (),
             |(), &(a, b)| {
-                let likeness = wordings.get(&a)?.likeness(wordings.get(&b)?);
+                let likeness =
+                    wordings.get(entries[a].name())?.likeness(wordings.get(entries[b].name())?);
                 (likeness >= ALIKE).then_some((a, b, likeness))
             },
         );

@@ -1,10 +1,9 @@
 //! Looking at jobs, stopping them, and deciding all their plans.
 
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::error::{At, Kind, Result};
+use crate::error::{Kind, Result};
 use crate::i18n::{label, message};
 use crate::llm::jobs::{self, Checkpoint, Job};
 use crate::note::time;
@@ -158,15 +157,6 @@ impl Notebook {
         wait(PATIENCE, || job.is_running() || !matches!(child.try_wait(), Ok(None)));
         std::thread::spawn(move || child.wait());
         Ok(self.job_view(&job, true))
-    }
-
-    /// Starts this program on this store. It holds none of our pipes, and Ctrl+C spares it.
-    pub(in crate::ops) fn start_detached(&self, args: &[&str], input: Stdio) -> Result<Child> {
-        let program = std::env::current_exe().at(Path::new(env!("CARGO_PKG_NAME")))?;
-        let mut command = Command::new(&program);
-        command.arg("--dir").arg(self.root()).args(args);
-        crate::os::in_own_group(&mut command);
-        command.stdin(input).stdout(Stdio::null()).stderr(Stdio::null()).spawn().at(&program)
     }
 
     /// Approves, or rejects, each of its plans that waits. Rejecting takes the stale ones too.

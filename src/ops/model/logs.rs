@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{Local, NaiveDate};
 
-use super::names::{link_name, live};
+use super::names::link_name;
 use super::{Chosen, Options, Proposal, Work};
 use crate::error::Result;
 use crate::i18n::Language;
@@ -39,7 +39,7 @@ pub fn groups(&Chosen { notes, catalog, names, options }: &Chosen<'_>) -> Result
     let logs = notes.read_newest_first(catalog, |entry| {
         entry.kind() == "log" && names.as_ref().is_none_or(|names| names.contains(entry.name()))
     });
-    let titles: foldhash::HashSet<&str> = live(catalog).map(|entry| entry.title()).collect();
+    let titles: foldhash::HashSet<&str> = catalog.own().map(|entry| entry.title()).collect();
     let current = period(Local::now().date_naive(), options);
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for log in logs.iter().filter(|log| !log.flag(Key::Deleted) && log.get(Key::RefNote).is_empty())

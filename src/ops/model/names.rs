@@ -3,8 +3,9 @@
 use super::{Proposal, Work};
 use crate::error::Result;
 use crate::note::Document;
-use crate::note::links::{retarget, wiki_links};
-use crate::ops::{Catalog, Entry, Flag, Notebook, resolve_links};
+use crate::note::links::retarget;
+use crate::ops::links::spellings;
+use crate::ops::{Catalog, Entry, Notebook};
 use crate::workflow::linking::is_linkable;
 
 impl Notebook {
@@ -13,11 +14,6 @@ impl Notebook {
         note.body().is_blank()
             || self.template(&note.kind()).is_ok_and(|template| note.has_body(template.borrowed()))
     }
-}
-
-/// The user's own notes that are in use.
-pub fn live(catalog: &Catalog) -> impl Iterator<Item = &Entry> {
-    catalog.notes().filter(|entry| !entry.is(Flag::Trashed) && !entry.is(Flag::System))
 }
 
 /// The note's title if a link by it leads there once the notes that are `leaving` have gone, and
@@ -30,7 +26,7 @@ pub fn link_name(catalog: &Catalog, note: &Document, leaving: &[&str]) -> String
             && !leaving.contains(&entry.name())
     };
     let usable = is_linkable(&title) && note.title() == (&*title).into();
-    if usable && !live(catalog).any(is_rival) { title.to_string() } else { note.name().to_owned() }
+    if usable && !catalog.own().any(is_rival) { title.to_string() } else { note.name().to_owned() }
 }
 
 /// Gives the links that lead to `old`, or only those that name it `by_title`, the name `new`.
@@ -47,20 +43,16 @@ pub fn redirect(
     sources.extend(proposal.names());
     sources.sort();
     sources.dedup();
+    let mut edited = Vec::new();
     for name in sources {
-        let source = work.notes.read(&name)?;
-        let source = proposal.edit(&source);
-        let links = wiki_links(&source.masked_body());
-        let links: Vec<&str> = links.iter().map(|(_, link)| &**link).collect();
-        let leads: foldhash::HashMap<_, _> =
-            links.iter().copied().zip(resolve_links(work.catalog, &links)).collect();
-        let old_name = |link: &str| {
-            let to = (*leads.get(link)?).filter(|to| to.entry.name() == old.name())?;
-            (!by_title || !to.name.eq_ignore_ascii_case(old.name())).then(|| to.name.to_owned())
-        };
-        if !source.flag(crate::note::Key::Deleted) {
-            source.set_body(retarget(source.body(), old_name, new).borrowed());
-        }
+        edited.push(proposal.edit(&work.notes.read(&name)?).clone());
+    }
+    let names = spellings(work.catalog, &edited, |to| {
+        to.entry.name() == old.name() && !(by_title && to.name.eq_ignore_ascii_case(old.name()))
+    });
+    for source in edited.iter().filter(|source| !source.flag(crate::note::Key::Deleted)) {
+        let body = retarget(source.body(), |link| names.get(link).cloned(), new);
+        proposal.edit(source).set_body(body.borrowed());
     }
     Ok(())
 }

@@ -14,6 +14,8 @@ const MOST_ATTACHED_BYTES: u64 = 50 << 20;
 #[derive(Default)]
 pub struct Proposal {
     changes: Vec<FileChange>,
+    /// Each note's place in `changes`.
+    places: foldhash::HashMap<String, usize>,
     attachments: Vec<Attachment>,
     reads: Vec<(String, Revision)>,
     shared: Vec<String>,
@@ -30,8 +32,7 @@ impl Proposal {
 
     /// The note as it will be. Asking for the same note again gives it with the edits so far.
     pub fn edit(&mut self, before: &Document) -> &mut Document {
-        let at = self.changes.iter().position(|change| change.after.name() == before.name());
-        let at = at.unwrap_or_else(|| {
+        let at = *self.places.entry(before.name().to_owned()).or_insert_with(|| {
             self.changes.push(FileChange::of(Some(before.clone()), before.clone()));
             self.changes.len() - 1
         });
@@ -50,7 +51,7 @@ impl Proposal {
         source: Option<&Document>,
         title: Raw<&str>,
     ) -> Result<&mut Document> {
-        let taken = |note: &Document| self.changes.iter().any(|it| it.after.name() == note.name());
+        let taken = |note: &Document| self.places.contains_key(note.name());
         let note = std::iter::repeat_with(|| notes.blank()).find(|note| !taken(note));
         self.add(note.expect("the ids never end"), source, title)
     }
@@ -80,6 +81,7 @@ impl Proposal {
                 note.set(key, &source.get(key))?;
             }
         }
+        self.places.insert(note.name().to_owned(), self.changes.len());
         Ok(&mut self.changes.push_mut(FileChange::of(None, note)).after)
     }
 
@@ -121,7 +123,7 @@ impl Notebook {
         proposal: Proposal,
         waiting: &[Plan],
     ) -> Result<Option<String>> {
-        let Proposal { mut changes, attachments, mut reads, shared, remarks, when } = proposal;
+        let Proposal { mut changes, attachments, mut reads, shared, remarks, when, .. } = proposal;
         changes.retain(FileChange::changes_something);
         if changes.is_empty() && attachments.is_empty() {
             return Ok(None);

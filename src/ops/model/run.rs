@@ -12,7 +12,7 @@ use crate::history::plans::{self, Plan};
 use crate::llm::Control;
 use crate::llm::jobs::{self, Checkpoint, Job, Order};
 use crate::note::{Document, Key};
-use crate::ops::{Catalog, Flag, Notebook, now};
+use crate::ops::{Catalog, Notebook, now};
 use crate::secret::Masked;
 use crate::workflow::Options;
 
@@ -62,18 +62,11 @@ impl Notebook {
         catalog: &Catalog,
         it: &Selection,
     ) -> Result<Option<Vec<String>>> {
-        let resolve = |wanted: &String| Ok(self.resolve_live(wanted)?.name().to_owned());
-        let mut names = it.notes.iter().map(resolve).collect::<Result<Vec<_>>>()?;
+        let mut names = self.live_names(&it.notes)?;
         if let Some(folder) = &it.folder {
             let (folders, wanted) = self.find_folder(folder)?;
-            let inside = |id: &str| match (folders.place_of(id), wanted) {
-                (Some(place), Some(wanted)) => folders.ancestry(place).any(|up| up == wanted),
-                (place, wanted) => place == wanted,
-            };
-            let mut entries: Vec<_> = (catalog.notes())
-                .filter(|entry| !entry.is(Flag::Trashed) && !entry.is(Flag::System))
-                .filter(|entry| inside(entry.folder()))
-                .collect();
+            let mut entries =
+                Vec::from_iter(catalog.own().filter(|it| folders.holds(wanted, it.folder())));
             entries.sort_by_key(|entry| entry.list_order());
             names.extend(entries.iter().map(|entry| entry.name().to_owned()));
         }

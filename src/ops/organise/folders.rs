@@ -8,9 +8,10 @@ use crate::error::Result;
 use crate::note::Key;
 use crate::note::folder_edit::{self, Spot};
 use crate::note::folders::Folders;
+use crate::ops::folders::only_folder;
 use crate::ops::{Catalog, Flag, FolderRow, Notebook};
 use crate::secret::Masked;
-use crate::{error, outbound, t};
+use crate::{outbound, t};
 
 /// Where a folder is to go. Folders are given by id, path or name.
 #[derive(Clone, PartialEq)]
@@ -69,27 +70,6 @@ impl Removal {
     }
 }
 
-/// Unlike a filter, a change must not guess between folders of one name.
-fn find(folders: &Folders, wanted: &str) -> Result<usize> {
-    let (wanted, places) = (wanted.trim(), || 0..folders.all().len());
-    let mut found = Vec::from_iter(folders.place_of(wanted));
-    if found.is_empty() {
-        found.extend(places().filter(|&at| folders.path(at) == wanted));
-    }
-    if found.is_empty() {
-        found.extend(places().filter(|&at| folders.all()[at].name == wanted));
-    }
-    let line = |&at: &usize| format!("\n  {}  {}", folders.all()[at].id, folders.path(at));
-    match found[..] {
-        [] => Err(error!(NoFolder, folder = wanted)),
-        [place] => Ok(place),
-        _ => {
-            let candidates: String = found.iter().map(line).collect();
-            Err(error!(FolderAmbiguous, folder = wanted, candidates = candidates))
-        }
-    }
-}
-
 impl Notebook {
     /// Every folder, in the tree's order.
     pub fn folder_counts(&self, catalog: &Catalog) -> Result<Vec<FolderCount>> {
@@ -107,8 +87,9 @@ impl Notebook {
         Ok(counts.into_iter().enumerate().map(row).collect())
     }
 
-    /// [`Notebook::create_folder`] that can be undone.
+    /// Creates the folders of a path such as `Work/Ops` that do not exist yet.
     pub fn new_folder(&self, path: &str) -> Result<(FolderRow, Done)> {
+        // A refused path must not even create the store.
         self.stage_folder(&mut Vec::new(), path).map(drop)?;
         self.add_folder(|entries| self.stage_folder(entries, path))
     }
@@ -117,7 +98,7 @@ impl Notebook {
     pub fn new_folder_in(&self, parent: &str, path: &str) -> Result<(FolderRow, Done)> {
         self.add_folder(|entries| {
             let folders = Folders::new(entries);
-            let above = folders.ancestry(find(&folders, parent)?);
+            let above = folders.ancestry(only_folder(&folders, parent)?);
             let mut names: Vec<String> = above.map(|at| folders.all()[at].name.clone()).collect();
             names.reverse();
             self.stage_folder_under(entries, names, path)
@@ -143,13 +124,14 @@ impl Notebook {
         message: &str,
         edit: impl FnOnce(&mut [Value], &Folders, usize) -> Result<()>,
     ) -> Result<Done> {
-        find(&self.folders()?, wanted)?;
+        only_folder(&self.folders()?, wanted)?;
         let (lock, before) = (self.lock()?, self.store.folder_entries()?);
         let (folders, mut after) = (Folders::new(&before), before.clone());
-        let place = find(&folders, wanted)?;
+        let place = only_folder(&folders, wanted)?;
         edit(&mut after, &folders, place)?;
         let now = Folders::new(&after);
-        let (old, new) = (folders.path(place), now.path(find(&now, &folders.all()[place].id)?));
+        let (old, new) =
+            (folders.path(place), now.path(only_folder(&now, &folders.all()[place].id)?));
         let message =
             if message == "folder-moved" && old == new { "folder-reordered" } else { message };
         let batch = Batch { folders: Some([before, after]), ..Batch::default() };
@@ -174,9 +156,9 @@ impl Notebook {
         self.edit_folder(wanted, "folder-moved", |entries, folders, place| {
             let spot = match to {
                 Destination::Top => Spot::Inside(None),
-                Destination::Inside(other) => Spot::Inside(Some(find(folders, other)?)),
-                Destination::Before(other) => Spot::Before(find(folders, other)?),
-                Destination::After(other) => Spot::After(find(folders, other)?),
+                Destination::Inside(other) => Spot::Inside(Some(only_folder(folders, other)?)),
+                Destination::Before(other) => Spot::Before(only_folder(folders, other)?),
+                Destination::After(other) => Spot::After(only_folder(folders, other)?),
             };
             let deepest = self.store.settings()?.max_folder_depth();
             folder_edit::place(entries, folders, place, spot, deepest)
@@ -185,14 +167,14 @@ impl Notebook {
 
     pub fn folder_removal(&self, catalog: &Catalog, wanted: &str) -> Result<Removal> {
         let folders = self.folders()?;
-        Ok(Removal::of(&folders, find(&folders, wanted)?, catalog))
+        Ok(Removal::of(&folders, only_folder(&folders, wanted)?, catalog))
     }
 
     /// Removes a folder and those inside it. Their notes go to the trash, and remember where they were.
     pub fn delete_folder(&self, wanted: &str) -> Result<Done> {
         let (lock, before) = (self.lock()?, self.store.folder_entries()?);
         let (folders, mut after) = (Folders::new(&before), before.clone());
-        let place = find(&folders, wanted)?;
+        let place = only_folder(&folders, wanted)?;
         let removal = Removal::of(&folders, place, &self.catalog()?);
         folder_edit::remove(&mut after, &folders, place);
         let changes = self.stage_many(&removal.notes, None, |note| {

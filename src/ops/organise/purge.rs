@@ -10,7 +10,7 @@ use crate::history::{self, audit, ours};
 use crate::note::{Key, mounts};
 use crate::ops::{Catalog, Entry, Flag, Notebook, Progress, now};
 use crate::secret::{Masked, scrub};
-use crate::store::{Lock, json, parallel};
+use crate::store::{Lock, children, json, parallel};
 use crate::{error, outbound, t};
 
 /// How many notes go between reports of progress.
@@ -83,6 +83,7 @@ impl Notebook {
             self.store.remove(&lock, name)
         };
         for (number, batch) in Vec::from_iter(&gone).chunks(BATCH).enumerate() {
+            lock.show_progress();
             report(Progress { done: number * BATCH, total: gone.len() });
             // Freeing a file's blocks waits for the disk, and on several threads the waits overlap.
             let failed = parallel::filter_map(batch, || (), |(), name| remove(name).err());
@@ -125,12 +126,12 @@ impl Notebook {
 
     /// Removes the claims of these notes' dispatches, and the replies that are kept beside them.
     fn forget_dispatches(&self, gone: &HashSet<&str>) -> Result<()> {
-        let files = fs::read_dir(self.store.state("dispatches")).into_iter().flatten().flatten();
+        let files = children(&self.store.state("dispatches"));
         let is_theirs = |path: &PathBuf| {
             let claim = json::read::<serde_json::Value>(&path.with_extension("json"));
             claim.is_ok_and(|claim| claim["note"].as_str().is_some_and(|name| gone.contains(name)))
         };
-        let theirs: Vec<PathBuf> = files.map(|file| file.path()).filter(is_theirs).collect();
+        let theirs: Vec<PathBuf> = files.filter(is_theirs).collect();
         theirs.iter().try_for_each(|path| fs::remove_file(path).at_optional(path).map(drop))
     }
 

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use chrono::{Datelike, Local, NaiveDate};
+use chrono::{Local, NaiveDate};
 use foldhash::{HashMap, HashSet};
 
 use super::Group;
 use super::archive::captures;
 use crate::note::links::wiki_links;
-use crate::note::{Document, Key, short_session};
-use crate::ops::usage::{DAY_MS, day};
+use crate::note::time::DAY_MS;
+use crate::note::{Key, short_session};
+use crate::ops::usage::day;
 use crate::ops::{Catalog, Entry, Flag, Notebook, Progress, now, resolve_links};
 use crate::secret::{Masked, scrub};
+use crate::store::json;
 use crate::store::telemetry::{Channel, Telemetry};
-use crate::store::{atomic, json, parallel};
 use crate::{t, text};
 
 const RECENT_DAYS: i64 = 14;
@@ -83,10 +84,20 @@ impl Finding {
         .map(text::one_line)
     }
 
+    /// Old, but agents get it, so it is to be checked and not thrown away.
+    pub fn is_in_use(&self) -> bool {
+        self.class == Class::Stale && self.notes[0].reaches_agents()
+    }
+
     pub fn reason(&self) -> Masked {
         let count = if self.notes.len() > 1 { self.notes.len() as u64 } else { self.number };
         let link = text::one_line(self.text.as_deref().unwrap_or_default());
-        t!(&format!("why-{}", self.class.name()), count = count, link = link)
+        let why = if self.is_in_use() {
+            "why-stale-injected".into()
+        } else {
+            format!("why-{}", self.class.name())
+        };
+        t!(&why, count = count, link = link)
     }
 
     pub fn group(&self) -> Group {
@@ -109,10 +120,6 @@ impl Suggestions {
 
 fn days_since(ms: i64) -> u64 {
     (now().saturating_sub(ms) / DAY_MS).max(0) as u64
-}
-
-fn is_live(entry: &&Entry) -> bool {
-    !entry.is(Flag::Trashed) && !entry.is(Flag::System)
 }
 
 fn is_plain(entry: &Entry) -> bool {
@@ -152,22 +159,11 @@ impl Notebook {
         (days > 0).then_some(days as u64)
     }
 
-    fn read_each<'a, T: Send>(
-        &self,
-        entries: &[&'a Entry],
-        work: impl Fn(&'a Entry, Document) -> Option<T> + Sync,
-    ) -> Vec<T> {
-        let state = || self.store.open().ok().flatten();
-        parallel::filter_map(entries, state, |dir, entry| {
-            work(entry, self.store.read_in(dir.as_ref()?, entry.name()).ok()??)
-        })
-    }
-
     /// By whether the period is a month, and by title. Run logs belong to their notes, and stay.
     fn old_logs<'a>(&self, catalog: &'a Catalog) -> Vec<((bool, Masked), Vec<&'a Entry>)> {
         let week = self.days_setting("logWeekAfterDays", 7);
         let month = self.days_setting("logRetentionDays", 90);
-        let logs = Vec::from_iter(catalog.notes().filter(|it| is_live(it) && it.kind() == "log"));
+        let logs = Vec::from_iter(catalog.own().filter(|it| it.kind() == "log"));
         let today = Local::now().date_naive();
         let mut dated = self.read_each(&logs, |entry, note| {
             let created = chrono::DateTime::from_timestamp_millis(entry.created)?;
@@ -181,8 +177,7 @@ impl Notebook {
             let title = if older(month) {
                 format!("工作月志 · {workspace} · {}", date.format("%Y-%m"))
             } else {
-                let week = date.iso_week();
-                format!("工作周志 · {workspace} · {}-W{:02}", week.year(), week.week())
+                format!("工作周志 · {workspace} · {}", date.format("%G-W%V"))
             };
             ((older(month) || older(week)) && note.get(Key::RefNote).is_empty())
                 .then(|| ((older(month), scrub(title)), date, entry))
@@ -200,7 +195,7 @@ impl Notebook {
         report: &dyn Fn(Progress),
     ) -> (Vec<Finding>, HashSet<String>) {
         let sources: Vec<&'a Entry> =
-            catalog.notes().filter(|entry| is_live(entry) && entry.is(Flag::Linking)).collect();
+            catalog.own().filter(|entry| entry.is(Flag::Linking)).collect();
         let mut found: Vec<(&Entry, Vec<Masked>)> = Vec::new();
         for (number, batch) in sources.chunks(BATCH).enumerate() {
             report(Progress { done: number * BATCH, total: sources.len() });
@@ -236,7 +231,7 @@ impl Notebook {
 
     pub fn suggest(&self, catalog: &Catalog, report: &dyn Fn(Progress)) -> Suggestions {
         let (started, telemetry) = (now(), self.store.telemetry().unwrap_or_default());
-        let live = || catalog.notes().filter(is_live);
+        let live = || catalog.own();
         let (recent, counted) = (recent_use(&telemetry), telemetry.has_counted());
         let read: HashSet<&str> =
             telemetry.reads().filter(|(_, count)| *count > 0).map(|(id, _)| id).collect();
@@ -282,8 +277,7 @@ impl Notebook {
         }
         if catalog.entries().len() > LARGE_STORE {
             let until = now() + (now() - started) * COUNT_SERVES;
-            let kept = serde_json::json!([all.len(), now(), until]).to_string();
-            let _ = atomic::write_disposable(&self.count_file(), kept.as_bytes());
+            let _ = json::write_disposable(&self.count_file(), &(all.len(), now(), until));
         }
         Suggestions(all)
     }

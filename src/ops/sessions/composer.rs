@@ -131,11 +131,6 @@ impl Notebook {
     pub fn hold_clipboard(&self, copied: impl FnOnce()) -> Result<()> {
         self.require_user()?;
         let text = std::io::read_to_string(std::io::stdin()).at(Path::new("stdin"))?;
-        let mut clipboard = arboard::Clipboard::new().map_err(|_| error!(NotCopied))?;
-        clipboard.set_text(&text).map_err(|_| error!(NotCopied))?;
-        copied();
-        #[cfg(target_os = "linux")]
-        let _ = arboard::SetExtLinux::wait(clipboard.set()).text(text);
-        Ok(())
+        crate::media::clipboard::hold(text, copied)
     }
 }

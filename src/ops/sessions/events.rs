@@ -48,7 +48,7 @@ pub struct Message {
 
 /// Nobody has marked the secrets in a conversation, so all of it counts as sensitive.
 pub(super) fn mask(text: &str) -> Masked {
-    Mask { id: "", sensitive: true }.value(text).for_people()
+    Mask::CAREFUL.value(text).for_people()
 }
 
 /// The event's number and its messages, if this line of a log adds to the conversation.

@@ -12,9 +12,9 @@ use crate::dsh::sessions::{Known, Session};
 use crate::error::Result;
 use crate::ops::Notebook;
 use crate::outbound;
+use crate::store::json;
 use crate::store::project::{self, Members};
 use crate::store::watch::Bell;
-use crate::store::{atomic, json};
 
 /// A working agent writes to its log many times a second.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -98,8 +98,7 @@ impl Notebook {
             Some(session) => picks.insert(project, session.to_owned()),
             None => picks.remove(&project),
         };
-        atomic::create_dir(&self.places.data)?;
-        atomic::write_disposable(&file, &serde_json::to_vec(&picks).unwrap_or_default())
+        json::write_disposable(&file, &picks)
     }
 
     fn picks_file(&self) -> PathBuf {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::dsh::sessions::{Known, Session};
 use crate::error::Result;
 use crate::ops::Notebook;
-use crate::store::{atomic, json};
+use crate::store::json;
 
 impl Notebook {
     fn known_file(&self) -> PathBuf {
@@ -26,10 +26,8 @@ impl Notebook {
         for session in sessions.iter_mut().filter(|it| before.get(&it.dir) != Some(it)) {
             (session.title, changed) = (super::events::mask(&session.title).to_string(), true);
         }
-        let file = self.known_file();
-        if let Some(bytes) = changed.then(|| serde_json::to_vec(&sessions).ok()).flatten() {
-            let _ = file.parent().map(atomic::create_dir);
-            let _ = atomic::write_disposable(&file, &bytes);
+        if changed {
+            let _ = json::write_disposable(&self.known_file(), &sessions);
         }
         by_folder(sessions)
     }

@@ -113,10 +113,8 @@ fn by_letters(text: &str, wanted: &str) -> Option<Range<usize>> {
     Some(start..last + letter.len_utf8())
 }
 
-/// Text as a Markdown quotation, in which no line can pass for one of the note's own.
 pub(super) fn quoted(text: &Masked) -> Masked {
-    let line = |line: &str| if line.is_empty() { ">".to_owned() } else { format!("> {line}") };
-    text.map(|text| text.lines().map(line).collect::<Vec<_>>().join("\n"))
+    text.map(|text| crate::text::quoted(text).trim_end_matches('\n').to_owned())
 }
 
 /// The parts that hold something, with an empty line between them.

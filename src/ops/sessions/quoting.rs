@@ -30,7 +30,7 @@ impl Notebook {
         text: Raw<&str>,
         known: bool,
     ) -> Result<Option<Quote>> {
-        let passage = Mask { id: "", sensitive: true }.text(text).for_people();
+        let passage = Mask::CAREFUL.text(text).for_people();
         if !known && passage.chars().filter(|c| c.is_alphanumeric()).count() < FEWEST_LETTERS {
             return Ok(None);
         }
@@ -107,7 +107,7 @@ fn parts(excerpt: Excerpt, label: &Masked) -> (Raw, Vec<Raw>) {
         Excerpt::Given(text, found) => (text, found),
     };
     let source = |passage| found.map(|quote| Quote { passage, ..quote }.body(label));
-    let mask = Mask { id: "", sensitive: true };
+    let mask = Mask::CAREFUL;
     // A secret that the user hands over is kept as it is: quotation marks could hide it from masking.
     let parts = if mask.hides_something(text.borrowed()) {
         vec![text.clone(), raw(&paragraphs(&source(Masked::default())))]

@@ -62,10 +62,7 @@ impl Notebook {
     pub fn tally(&self, catalog: &Catalog, circles: &Circles, hidden: bool) -> Tally {
         let folders = self.folders().unwrap_or_default();
         let concealed = |entry: &Entry| {
-            let folder = folders.place_of(entry.folder()).map(|place| &folders.all()[place]);
-            entry.is(Flag::Hidden)
-                || entry.is(Flag::System)
-                || folder.is_some_and(|it| it.concealed)
+            entry.is(Flag::Hidden) || entry.is(Flag::System) || folders.is_concealed(entry.folder())
         };
         let mut counts = [0; 3];
         for entry in

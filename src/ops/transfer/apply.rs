@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use serde_json::Value;
 
-use super::bulk::BATCH;
 use crate::error::{At, Result};
 use crate::exchange::{Attachment, Row, Watcher, each};
 use crate::history::plans::FileChange;
 use crate::note::folder_edit::replay;
 use crate::note::merge::json::keep_used_folders;
 use crate::note::{Document, Key};
+use crate::ops::write::bulk::BATCH;
 use crate::ops::{Flag, Notebook, Progress, now};
 use crate::store::assets::Names;
 use crate::store::backups::{Backup, Cause, Record, digest};

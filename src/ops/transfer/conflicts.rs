@@ -1,5 +1,6 @@
 //! Conflicts that wait for the user: markers in notes, and the copies that sync programs leave.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -57,33 +58,41 @@ impl Notebook {
         Conflicts { notes, copies }
     }
 
-    /// Puts a conflict copy's text into its note, with markers where the two differ, and moves the
-    /// copy to a backup. Returns the note.
-    pub fn merge_copy(&self, name: &str) -> Result<Document> {
+    /// Puts each conflict copy's text into its note, with markers where the two differ, and moves the
+    /// copies to one backup.
+    fn merge_named(&self, copies: &[&str]) -> Result<()> {
         self.require_user()?;
-        let original = original_of(name).ok_or_else(|| error!(NoConflict, note = name))?;
-        let (copy, current) = (self.read(name)?, self.store.read(original)?);
-        let theirs = Document::parse(original, copy.text().owned())?;
-        let merged = match &current {
-            Some(current) => merge_notes(None, current, &theirs)?,
-            None => theirs,
-        };
-        let folders = self.with_copied_folders()?;
-        let notes = vec![FileChange::of(current, merged)];
-        let written = self.carry(
-            Work { notes, removed: vec![copy], folders, files: Vec::new() },
-            Cause::Sync,
-            &|_, _| {},
-        )?;
-        if !written.overtaken.is_empty() {
-            return Err(error!(Busy, path = self.path(original).display()));
+        let (mut changes, mut removed) = (BTreeMap::<&str, FileChange>::new(), Vec::new());
+        for name in copies {
+            let original = original_of(name).ok_or_else(|| error!(NoConflict, note = name))?;
+            let copy = self.read(name)?;
+            let theirs = Document::parse(original, copy.text().owned())?;
+            let (before, ours) = match changes.remove(original) {
+                Some(change) => (change.before, Some(change.after)),
+                None => self.store.read(original).map(|note| (note.clone(), note))?,
+            };
+            let merged = ours.map(|ours| merge_notes(None, &ours, &theirs)).transpose()?;
+            changes.insert(original, FileChange::of(before, merged.unwrap_or(theirs)));
+            removed.push(copy);
         }
-        self.read(original)
+        let (notes, folders) = (changes.into_values().collect(), self.with_copied_folders()?);
+        let work = Work { notes, removed, folders, files: Vec::new() };
+        match self.carry(work, Cause::Sync, &|_, _| {})?.overtaken.is_empty() {
+            true => Ok(()),
+            false => Err(error!(Busy, path = self.root().display())),
+        }
+    }
+
+    /// Returns the note that the copy has gone into.
+    pub fn merge_copy(&self, name: &str) -> Result<Document> {
+        self.merge_named(&[name])?;
+        self.read(original_of(name).unwrap_or(name))
     }
 
     pub fn merge_copies(&self, catalog: &Catalog) -> Result<()> {
-        let mut copies = catalog.notes().filter(|entry| is_conflict_copy(entry.name()));
-        copies.try_for_each(|copy| self.merge_copy(copy.name()).map(drop))
+        let mut copies = Vec::from_iter(catalog.notes().map(|entry| entry.name()));
+        copies.retain(|name| is_conflict_copy(name));
+        if copies.is_empty() { Ok(()) } else { self.merge_named(&copies) }
     }
 
     /// `folders.json` as it is, and with the folders that only its conflict copies have and that

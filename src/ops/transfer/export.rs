@@ -52,9 +52,7 @@ impl Notebook {
     /// if `path` is a directory.
     fn export_path(&self, export: &Export) -> Result<PathBuf> {
         let given = project::canonical(&self.expand(&export.path));
-        if given.starts_with(project::canonical(self.root())) {
-            return Err(error!(OutInStore, path = given.display()));
-        }
+        self.refuse_in_store(&given)?;
         let is_dir = given.is_dir() || export.path.to_string_lossy().ends_with('/');
         let taken = || Err(error!(ExportExists, path = given.display()));
         match export.format {

@@ -1,7 +1,6 @@
 //! Import, export and sync.
 
 mod apply;
-mod bulk;
 mod compare;
 mod conflicts;
 mod export;

@@ -14,7 +14,7 @@ use crate::ops::model::{Chosen, Proposal, Work};
 use crate::ops::{Catalog, Notebook, resolve_links};
 use crate::secret::Masked;
 use crate::store::assets::{address_of, stored_form};
-use crate::store::{atomic, project};
+use crate::store::atomic;
 use crate::{error, t};
 
 /// Slidev Markdown, and what Slidev makes of it.
@@ -93,7 +93,7 @@ impl Notebook {
     ) -> Result<Vec<PathBuf>> {
         exporter(format)?;
         let to = self.expand(to);
-        if project::canonical(&to).starts_with(project::canonical(self.root())) {
+        if self.is_in_store(&to) {
             return Err(error!(DeckInStore, path = to.display()));
         }
         let deck = self.slidev(&self.catalog()?, note)?;

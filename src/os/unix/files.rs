@@ -1,6 +1,6 @@
 //! Files, their owners and their stamps.
 
-use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, DirEntryExt, MetadataExt, OpenOptionsExt};
 pub use std::os::unix::fs::{FileExt, symlink as link_dir};
@@ -24,8 +24,10 @@ pub fn private_file_options() -> OpenOptions {
 }
 
 /// For a new directory that must be private from its first moment.
-pub fn private_dir_permissions() -> Option<Permissions> {
-    Some(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+pub fn private_dir() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder
 }
 
 pub fn is_program(about: &Metadata) -> bool {

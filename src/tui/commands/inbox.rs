@@ -24,10 +24,6 @@ impl App {
                     return app.say(t!("no-plans"));
                 }
                 let item = |plan: &PlanView| {
-                    // An agent's summary begins with its session, which the second row names.
-                    let asked = plan.session.is_some() && plan.workflow.is_none();
-                    let file = plan.files.first().filter(|_| asked);
-                    let about = file.map_or(&plan.summary, |file| &file.title);
                     let who = plan.session.as_deref().map_or_else(
                         || t!("revealed-to-you"),
                         |session| scrub(short_session(session)),
@@ -37,7 +33,7 @@ impl App {
                         label("plan-state", &plan.state),
                         local(&plan.created_at)
                     );
-                    Item::new(&*plan.id, about.clone()).with_detail(scrub(detail))
+                    Item::new(&*plan.id, plan.gist.clone()).with_detail(scrub(detail))
                 };
                 app.push(Picker::new(
                     Action::Inbox.label(),

@@ -10,13 +10,10 @@ use crate::ops::{Audience, Change, SessionRow};
 use crate::secret::{Masked, Raw, scrub};
 use crate::tui::action::Action;
 use crate::tui::app::App;
-use crate::tui::keymap;
 use crate::tui::overlays::{Item, Manager, Picker, Preview, Prompt};
 use crate::{payload, t};
 
 const ROLES: [Role; 3] = [Role::Convention, Role::Reference, Role::Off];
-/// Up to this many notes of a batch are shown at once. More wait for the watcher, which is quicker.
-const REREAD: usize = 20;
 
 /// What is done with the scope that the user has chosen.
 type Scoped = Rc<dyn Fn(&mut App, Scope) -> Result<()>>;
@@ -207,23 +204,12 @@ impl App {
                 }
             }
             _ => {
-                let plan = self.notes.change_many(names, change)?;
-                self.reach.batches.push((self.undo.len(), plan));
-                names.iter().take(REREAD).for_each(|name| self.changed(name));
-                let key = self.keymap.key(keymap::MANAGER, Action::UndoChange);
-                t!("injected-many-undo", count = names.len(), key = key)
+                let (names, change) = (names.to_vec(), change.clone());
+                return self.try_batch(move |notes| notes.change_notes(&names, &change), |_, _| {});
             }
         };
         self.say(message);
         Ok(())
-    }
-
-    /// False if the latest change was not a batch.
-    pub fn undo_batch(&mut self) -> bool {
-        let latest = self.reach.batches.pop_if(|(depth, _)| *depth >= self.undo.len());
-        let Some((_, plan)) = latest else { return false };
-        self.undo_in_background(plan);
-        true
     }
 
     pub fn copy_for_chat(&mut self, names: &[String]) {

@@ -205,11 +205,8 @@ impl App {
 
     pub fn pick_folder(&mut self, current: &str) {
         let folders = &self.tree.folders;
-        let in_sight = folders
-            .all()
-            .iter()
-            .enumerate()
-            .filter(|(_, folder)| self.tree.show_hidden || !folder.concealed);
+        let in_sight =
+            folders.all().iter().enumerate().filter(|(place, _)| self.tree.has_folder(*place));
         let items = [Item::new("", t!("tree-unfiled"))].into_iter().chain(
             in_sight.map(|(place, folder)| Item::new(&folder.id, scrub(folders.path(place)))),
         );
@@ -217,8 +214,8 @@ impl App {
             app.change_chosen(Change { folder: Some(id), ..Change::default() })
         };
         let create = move |app: &mut App, path: String| {
-            let created = app.notes.create_folder(&path);
-            if let Some(folder) = app.report(created) {
+            let created = app.notes.new_folder(&path);
+            if let Some((folder, _)) = app.report(created) {
                 app.tree.folders = app.notes.folders().unwrap_or_default();
                 file(app, folder.id.to_string());
             }

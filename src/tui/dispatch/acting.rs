@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::ops::dispatch::TaskRow;
 use crate::ops::{Changed, Notebook};
-use crate::schedule::Schedule;
+use crate::schedule::{Records, Schedule};
 use crate::secret::Masked;
 use crate::tui::action::Action;
 use crate::tui::app::App;
@@ -32,6 +32,25 @@ impl App {
     fn try_acting(&mut self, action: Action, name: &str, task: Option<TaskRow>) -> Result<()> {
         let (note, notes, catalog) =
             (self.notes.read(name)?, self.notes.clone(), self.catalog.clone());
+        let lacking = match action {
+            Action::PauseSchedule | Action::ClearSchedule
+                if notes.schedule_row(&note).is_none() =>
+            {
+                Some(Action::Schedule)
+            }
+            Action::MarkDone | Action::CancelDispatch | Action::RunLog
+                if Records::of(&note).is_ok_and(|all| all.iter().next().is_none())
+                    && notes.run_log(&note).is_none() =>
+            {
+                Some(Action::Dispatch)
+            }
+            _ => None,
+        };
+        if let Some(first) = lacking {
+            let (key, title) = (format!("lacks-{}", first.name()), note.masked_title());
+            self.say(t!(&key, title = title, command = first.label()));
+            return Ok(());
+        }
         let wanted = name.to_owned();
         let task = move |notes: &Notebook| match &task {
             Some(task) => notes.task_of(&task.note, &task.id),

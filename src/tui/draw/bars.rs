@@ -121,25 +121,30 @@ fn message(
     rows
 }
 
-/// Draws as many of the hints as fit whole.
+/// Draws as many of the hints as fit whole. The way back has its room first, and stands last.
 fn key_row(
     canvas: &mut Canvas<'_>,
     mut area: Rect,
     app: &App,
     hints: impl IntoIterator<Item = (Action, &'static str)>,
 ) {
-    for (action, label) in hints {
-        let (key, label) = (app.keymap.key(app.places(), action), t!(label));
-        if !key.is_empty() && text::width(&key) + 1 + text::width(&label) <= area.width.into() {
-            area = canvas.button(area, &key, canvas.theme.accent.bold(), Target::Action(action));
-            area = canvas.button(
-                area,
-                &format!(" {label}"),
-                canvas.theme.muted,
-                Target::Action(action),
-            );
-            area = Rect { x: area.x + 2, width: area.width.saturating_sub(2), ..area };
-        }
+    let mut hints = Vec::from_iter(
+        hints
+            .into_iter()
+            .map(|(action, label)| (action, app.keymap.key(app.places(), action), t!(label))),
+    );
+    hints.sort_by_key(|(action, ..)| *action != Action::Back);
+    let mut room = usize::from(area.width) + 2;
+    hints.retain(|(_, key, label)| {
+        let left = room.checked_sub(text::width(key) + text::width(label) + 3);
+        left.filter(|_| !key.is_empty()).inspect(|left| room = *left).is_some()
+    });
+    hints.sort_by_key(|(action, ..)| *action == Action::Back);
+    for (action, key, label) in hints {
+        area = canvas.button(area, &key, canvas.theme.accent.bold(), Target::Action(action));
+        area =
+            canvas.button(area, &format!(" {label}"), canvas.theme.muted, Target::Action(action));
+        area = Rect { x: area.x + 2, width: area.width.saturating_sub(2), ..area };
     }
 }
 

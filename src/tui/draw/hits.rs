@@ -1,5 +1,6 @@
 //! Search in the left pane: the field, the chips and the hits.
 
+use crate::tui::action::Action;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -47,6 +48,9 @@ pub fn draw(canvas: &mut Canvas<'_>, mut area: Rect, app: &mut App, selected: St
                 tick(canvas, rows, app.tree.ticked.contains(results.found.hits[at].entry.name()));
             }
             return;
+        }
+        Some(Ok(_)) if app.catalog.notes().next().is_none() => {
+            t!("no-hits-yet", key = app.keymap.key(app.places(), Action::Capture))
         }
         Some(Ok(_)) if app.narrowing.conditions.is_empty() => t!("no-hits"),
         Some(Ok(_)) => t!("no-hits-filtered"),

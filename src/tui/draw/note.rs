@@ -200,7 +200,7 @@ fn status(canvas: &mut Canvas<'_>, area: Rect, open: &Open, app: &App) {
     let rest = canvas.text_right(area, &format!(" {state}"), style);
     if let Some(counts) = open.facts.map(|facts| facts.counts) {
         let characters = if area.width > 70 {
-            format!(", {}", t!("character-count", count = counts.characters))
+            format!(" · {}", t!("character-count", count = counts.characters))
         } else {
             String::new()
         };

@@ -139,7 +139,7 @@ impl App {
         let text = match (&*job.state, &plans[..]) {
             _ if self.model_shows(&job.id) => return,
             ("done", []) if !has_remarks => {
-                return self.say(Masked::join([&subject, &t!("job-nothing")], ": "));
+                return self.say(t!("job-news", subject = subject, text = t!("job-nothing")));
             }
             ("done", [plan]) if idle && job.total == 1 => return self.review(plan),
             // The plan has a notice of its own.
@@ -173,7 +173,7 @@ impl App {
     /// The newest line about a job or a helper, and whether it tells of a failure.
     pub fn model_notice(&self) -> Option<(Masked, bool)> {
         let news = self.model.news.last()?;
-        Some((Masked::join([&news.subject, &news.text], ": "), news.failed))
+        Some((t!("job-news", subject = news.subject, text = news.text), news.failed))
     }
 
     pub fn accept_model_notice(&mut self) {

@@ -99,9 +99,8 @@ impl App {
 
     fn choose_parent(&mut self, place: usize) {
         let (folders, inside) = (&self.tree.folders, self.tree.folders.subtree(place));
-        let others = (0..folders.all().len()).filter(|at| {
-            !inside.contains(at) && (self.tree.show_hidden || !folders.all()[*at].concealed)
-        });
+        let others =
+            (0..folders.all().len()).filter(|at| !inside.contains(at) && self.tree.has_folder(*at));
         let others = others.map(|at| Item::new(&folders.all()[at].id, scrub(folders.path(at))));
         let items = [Item::new("", t!("folder-top-level"))].into_iter().chain(others).collect();
         let id = folders.all()[place].id.clone();

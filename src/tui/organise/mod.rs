@@ -11,7 +11,6 @@ mod tags;
 mod targets;
 mod ticks;
 mod trash;
-mod work;
 
 use std::time::Instant;
 
@@ -33,7 +32,6 @@ pub struct State {
     columns: Option<u8>,
     /// The note that was ticked last, where a range starts.
     anchor: Option<String>,
-    work: work::Work,
 }
 
 impl App {

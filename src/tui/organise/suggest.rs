@@ -54,8 +54,9 @@ impl App {
         let (mut items, mut start) = (Vec::new(), 0);
         for class in Class::ALL {
             let found = all.of(class);
-            if class == Class::Stale && found.len() > 1 {
-                let item = Item::new("0 all", t!("suggest-tick-stale", count = found.len()));
+            let idle = found.iter().filter(|it| !it.is_in_use()).count();
+            if class == Class::Stale && idle > 1 {
+                let item = Item::new("0 all", t!("suggest-tick-stale", count = idle));
                 items.push(
                     item.with_detail(t!("suggest-tick-about")).with_key(class.label().to_string()),
                 );
@@ -70,7 +71,11 @@ impl App {
         self.push(Picker::new(title, items, move |app, row| match row.parse::<usize>() {
             Ok(at) => app.act_on(&all.0[at]),
             Err(_) => {
-                let stale = all.of(Class::Stale).iter().map(|it| it.notes[0].name().to_owned());
+                let stale = all
+                    .of(Class::Stale)
+                    .iter()
+                    .filter(|it| !it.is_in_use())
+                    .map(|it| it.notes[0].name().to_owned());
                 app.focus_list();
                 app.tree.ticked = stale.collect();
                 app.context_menu();

@@ -2,7 +2,7 @@
 
 use crate::i18n::label;
 use crate::note::COLORS;
-use crate::ops::{Change, Entry, Flag, Request};
+use crate::ops::{Change, Entry, Flag};
 use crate::t;
 use crate::tui::action::Action;
 use crate::tui::app::App;
@@ -84,12 +84,9 @@ impl App {
             board.cards.iter().map(name).collect()
         } else if self.search.is_some() {
             // The pane shows only the best hits, and near misses are no reason to change a note.
-            let all = self.with_request(|notes, catalog, request| {
-                let by = crate::ops::By::Text;
-                notes.search(catalog, Request { limit: 0, near: false, by, ..request })
-            });
-            let found = all.job.wait().and_then(|found| self.report(found));
-            found.iter().flat_map(|found| &found.hits).map(|hit| name(&hit.entry)).collect()
+            let all =
+                self.with_request(|notes, catalog, request| notes.names_found(catalog, request));
+            all.job.wait().and_then(|found| self.report(found)).unwrap_or_default()
         } else {
             self.notes_of(self.tree.selected_group().map(|group| &group.key))
         };

@@ -1,10 +1,10 @@
 //! The trash view, and purging.
 
-use super::work::names;
 use crate::ops::organise::Purged;
 use crate::tui::app::App;
 use crate::tui::overlays::Picker;
 use crate::tui::tree::Key;
+use crate::tui::work::names;
 use crate::{t, text};
 
 impl App {
@@ -56,7 +56,7 @@ impl App {
         // A batch remembers how many single changes came before it.
         let stays: Vec<bool> = self.undo.iter().map(|undo| !gone.contains(undo.name())).collect();
         self.undo.retain(|undo| !gone.contains(undo.name()));
-        self.reach.batches.retain_mut(|(depth, plan)| {
+        self.work.batches.retain_mut(|(depth, plan)| {
             *depth = stays.iter().take(*depth).filter(|stays| **stays).count();
             let Some(ids) = plans.iter().find(|ids| ids[0] == *plan) else { return true };
             ids.get(1).map(|new| plan.clone_from(new)).is_some()

@@ -91,7 +91,7 @@ impl Picker {
             let labels: Vec<String> = items
                 .iter()
                 .map(|item| {
-                    format!("{} {}", item.label, if worded(item) { &item.value } else { "" })
+                    format!("{}\t{}", item.label, if worded(item) { &item.value } else { "" })
                 })
                 .collect();
             text::fuzzy::rank(typed, labels.iter().map(String::as_str))
@@ -253,6 +253,10 @@ impl Overlay for Picker {
             }
             Input::Action(Action::Next) if self.completing => return self.confirm_selection(app),
             Input::Action(Action::Confirm) => return self.confirm_selection(app),
+            _ if let Some(yes) = input.answer().filter(|_| self.question.is_some()) => {
+                self.selected = usize::from(!yes);
+                return self.confirm_selection(app);
+            }
             Input::Action(Action::Next) => self.scroll(1),
             Input::Action(Action::Previous) => self.scroll(-1),
             Input::Action(action) if let Some(step) = action.list_step(10) => self.scroll(step),

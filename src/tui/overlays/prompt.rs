@@ -38,7 +38,7 @@ impl Prompt {
             field: Field::new(text),
             choices: Vec::new(),
             choice: 0,
-            hints: ["hint-save", "hint-kind"],
+            hints: ["hint-ok", "hint-kind"],
             done: Box::new(done),
         }
     }

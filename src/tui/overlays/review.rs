@@ -84,6 +84,12 @@ impl Overlay for Review {
                     .for_each(|decision| app.decide(&self.id, decision));
                 return Flow::Close;
             }
+            // Consent takes Enter too, so a letter only moves to its choice.
+            _ if let Some(yes) = input.answer() => {
+                let wanted = Some(if yes { Decision::Approve } else { Decision::Reject });
+                let place = self.choices.iter().position(|(decision, _)| *decision == wanted);
+                self.choice = place.unwrap_or(self.choice);
+            }
             _ => return Flow::Ignored,
         }
         Flow::Stay

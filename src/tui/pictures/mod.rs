@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
@@ -81,10 +81,6 @@ impl State {
     }
 }
 
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock()
-}
-
 pub struct Pictures {
     notes: Arc<Notebook>,
     wake: Arc<dyn Fn() + Send + Sync>,
@@ -114,7 +110,7 @@ impl Pictures {
 
     /// The diagram to draw in a picture's place, once [`Pictures::rows`] has had it read.
     pub fn mermaid(&self, address: &str) -> Option<Arc<str>> {
-        match lock(&self.state).sources.get(address)? {
+        match self.state.lock().sources.get(address)? {
             Source::Text(source) => Some(source.clone()),
             _ => None,
         }
@@ -125,7 +121,7 @@ impl Pictures {
         if columns == 0 || self.protocol.is_none() || !ops::visual::is_picture(address) {
             return 0;
         }
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         match state.sources.get(address) {
             Some(&Source::Measured(size)) => return Fit::new(size, columns, cell_size()).rows(),
             Some(Source::Loading | Source::Text(_)) => {}
@@ -140,7 +136,7 @@ impl Pictures {
 
     /// Draws row `slice` of the picture at the left of `area`, which is one row high.
     pub fn draw(&self, address: &str, columns: usize, slice: usize, area: Rect, buf: &mut Buffer) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let Some(&Source::Measured(size)) = state.sources.get(address) else { return };
         let fit = Fit::new(size, columns, cell_size());
         let place = state.rendered.iter().position(|(it, made)| it == address && made.fit == fit);
@@ -162,7 +158,7 @@ impl Pictures {
     /// after its cells, of which those in the rows `painted` were written. They move the cursor.
     pub fn pixels(&self, frame: &Buffer, painted: &[u16]) -> String {
         let Some(protocol) = self.protocol else { return String::new() };
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let mut now = std::mem::take(&mut state.placed);
         // Pixels would hide a dialog that was drawn over them.
         now.retain(|placed| placed.picture.is_intact(placed.slice, placed.area, frame));
@@ -172,7 +168,7 @@ impl Pictures {
 
     /// What to send along with wiping the screen, after which every picture is sent anew.
     pub fn wipe(&self) -> String {
-        let shown = std::mem::take(&mut lock(&self.state).shown);
+        let shown = std::mem::take(&mut self.state.lock().shown);
         self.protocol.map(|protocol| protocol.update(&shown, &[], &[])).unwrap_or_default()
     }
 
@@ -202,13 +198,13 @@ impl Pictures {
 
 /// Takes the newest request, which is the likeliest to be on the screen. True if the screen changes.
 fn render_next(notes: &Notebook, protocol: Protocol, shared: &Mutex<State>) -> bool {
-    let mut state = lock(shared);
+    let mut state = shared.lock();
     let Some(Request { address, columns, cell }) = state.waiting.pop() else { return false };
     state.busy = Some((address.clone(), columns));
     drop(state);
     let coarse = matches!(protocol, Protocol::Blocks { .. });
     if let Some(source) = coarse.then(|| notes.preview_mermaid(&address)).flatten() {
-        let mut state = lock(shared);
+        let mut state = shared.lock();
         state.busy = None;
         state.sources.insert(address, Source::Text(source.into()));
         return true;
@@ -217,7 +213,7 @@ fn render_next(notes: &Notebook, protocol: Protocol, shared: &Mutex<State>) -> b
         let size = Size { width: pixels.width(), height: pixels.height() };
         Some((size, Rendered::new(&pixels, Fit::new(size, columns, cell), protocol)?))
     });
-    let mut state = lock(shared);
+    let mut state = shared.lock();
     state.busy = None;
     let Some((size, picture)) = made else {
         let was = state.sources.insert(address, Source::Failed(Instant::now()));

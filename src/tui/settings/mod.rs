@@ -9,7 +9,6 @@ use ratatui::style::Style;
 use super::action::Action;
 use super::app::App;
 use super::keymap::{Chord, Keymap};
-use super::notices::Notices;
 use super::overlays::{Item, Line, Pager, Picker, Prompt};
 use super::theme::{BUILT_IN, Theme};
 use crate::error::{Error, Result};
@@ -80,8 +79,7 @@ impl App {
         (self.keymap, self.theme, errors) = looks(&self.notes, &config);
         (self.rich, self.vim, self.tree_width) = (config.rich, config.vim, config.tree_width);
         self.narrowing = super::search::Narrowing::remembered(&config);
-        let health = std::mem::replace(&mut self.notices, Notices::new(errors)).health;
-        self.notices.health = health;
+        self.notices.config_errors = errors;
         self.tree.rebuild();
         self.check_surroundings();
         self.embed_changes();

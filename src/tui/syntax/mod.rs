@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use syntect::easy::ScopeRangeIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
@@ -121,10 +121,6 @@ pub struct Syntax {
     worker: OnceLock<Sender<()>>,
 }
 
-fn lock(cache: &Mutex<Cache>) -> MutexGuard<'_, Cache> {
-    cache.lock()
-}
-
 impl Syntax {
     /// `wake` is called, from another thread, whenever a block's colours are ready.
     pub fn new(wake: impl Fn() + Send + Sync + Clone + 'static) -> Self {
@@ -138,7 +134,7 @@ impl Syntax {
         if language.is_empty() || code.len() > MOST_BLOCK_BYTES {
             return None;
         }
-        let mut cache = lock(&self.cache);
+        let mut cache = self.cache.lock();
         let block = cache.take(language, code).unwrap_or_else(|| {
             let _ = self.worker.get_or_init(|| self.start()).send(());
             let typed = cache.0.iter().any(|old| {
@@ -166,12 +162,12 @@ impl Syntax {
                         return;
                     }
                 }
-                let waiting = lock(&cache).0.iter().find(|block| !block.parsed).cloned();
+                let waiting = cache.lock().0.iter().find(|block| !block.parsed).cloned();
                 let Some(block) = waiting else { continue };
                 patience = if block.typed { KEPT_WHILE_EDITING } else { KEPT_WHILE_READING };
                 let tokens =
                     grammars.get_or_insert_with(Grammars::load).parse(&block.language, &block.code);
-                let mut cache = lock(&cache);
+                let mut cache = cache.lock();
                 cache.take(&block.language, &block.code);
                 cache.put(Block { tokens, parsed: true, ..block });
                 drop(cache);

@@ -69,7 +69,7 @@ fn borrowed_colours_always_lie_in_order_on_character_borders() {
             last = range.end;
         }
     }
-    assert!(lock(&syntax.cache).0.len() <= MOST_BLOCKS);
+    assert!(syntax.cache.lock().0.len() <= MOST_BLOCKS);
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn blocks_that_look_alike_all_get_their_own_colours() {
     let blocks = ["[1, 2, 3, \"a\"]\n", "[1, 2, 3, 4]\n", "[1, 2, 3, \"a\", 5]\n"];
     let draw = || blocks.map(|code| syntax.tokens("json", Raw::new(code)));
     draw();
-    while lock(&syntax.cache).0.iter().filter(|block| block.parsed).count() < blocks.len() {
+    while syntax.cache.lock().0.iter().filter(|block| block.parsed).count() < blocks.len() {
         woken.recv_timeout(Duration::from_secs(60)).unwrap();
         draw();
     }

@@ -30,8 +30,8 @@ impl App {
         }
     }
 
-    /// Opens the diagram at the cursor, or else the first in sight that needs it. A broken one is
-    /// repaired instead.
+    /// Opens the diagram at the cursor, or else the first in sight that needs it. A broken one in
+    /// sight, whose remark names this key, is repaired instead.
     pub(super) fn view_diagram(&mut self) {
         let Some(open) = &mut self.open else { return };
         let (sight, columns) = (open.editor.frame(&self.around).range, open.editor.columns());
@@ -48,7 +48,13 @@ impl App {
                         cursor.is_some_and(|at| it.range.start <= at && at <= it.range.end);
                     let needs = in_sight(it)
                         && (it.is_broken || app.around.drawings.is_cut(&it.source, columns));
-                    (!at_cursor, !needs, !in_sight(it), it.range.end < sight.start)
+                    (
+                        !(it.is_broken && in_sight(it)),
+                        !at_cursor,
+                        !needs,
+                        !in_sight(it),
+                        it.range.end < sight.start,
+                    )
                 };
                 match (0..found.len()).min_by_key(|&at| rank(&found[at])) {
                     _ if app.open.as_ref().is_none_or(|open| open.name() != name) => {}

@@ -47,6 +47,8 @@ impl Cache {
 }
 
 pub struct Drawings {
+    /// A slide is being laid out, where no key repairs.
+    pub presenting: std::cell::Cell<bool>,
     cache: Arc<Mutex<Cache>>,
     wake: Arc<dyn Fn() + Send + Sync>,
     /// The key that opens or repairs a diagram.
@@ -56,7 +58,7 @@ pub struct Drawings {
 impl Drawings {
     /// `wake` is called, from another thread, whenever a drawing is ready.
     pub fn new(wake: Arc<dyn Fn() + Send + Sync>) -> Self {
-        Self { cache: Arc::default(), wake, key: OnceCell::new() }
+        Self { cache: Arc::default(), wake, key: OnceCell::new(), presenting: false.into() }
     }
 
     pub fn learn_key(&self, key: impl FnOnce() -> String) {
@@ -102,7 +104,12 @@ impl Drawings {
             }
             Drawing::Broken(fault) => Figure::Remark {
                 line: fault.line,
-                text: t!("diagram-fault", reason = fault.reason, key = key).to_string(),
+                text: t!(
+                    if self.presenting.get() { "diagram-fault-only" } else { "diagram-fault" },
+                    reason = fault.reason,
+                    key = key
+                )
+                .to_string(),
                 is_fault: true,
             },
             Drawing::Undrawable(reason) => Figure::Remark {

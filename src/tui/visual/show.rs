@@ -86,7 +86,9 @@ impl Overlay for Show {
         let mut area = area.inner(margin);
         self.page.resize(area.width.into(), MOST_ROWS);
         app.around.drawings.learn_key(|| app.keymap.key(keymap::READER, Action::ViewDiagram));
+        app.around.drawings.presenting.set(true);
         let mut frame = self.page.frame(&app.around);
+        app.around.drawings.presenting.set(false);
         // The link definitions after a slide's own text are only for the parser.
         let own = self.deck.slides[self.at].text.trim_end().len();
         frame.rows.retain(|row| row.offset_at(0) <= own);
@@ -116,8 +118,8 @@ impl Overlay for Show {
 
     fn hints(&self) -> Vec<(Action, &'static str)> {
         vec![
-            (Action::Right, "hint-next"),
-            (Action::Left, "hint-previous"),
+            (Action::Right, "hint-next-slide"),
+            (Action::Left, "hint-previous-slide"),
             (Action::Back, "hint-close"),
         ]
     }

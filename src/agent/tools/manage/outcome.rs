@@ -9,6 +9,8 @@ use crate::schedule::Records;
 use crate::secret::{Masked, scrub};
 use crate::{outbound, t};
 
+const NAMED_SOURCES: usize = 20;
+
 outbound! {
     struct Waiting {
         action: Masked,
@@ -78,6 +80,13 @@ fn saved(call: &Call<'_>, before: Option<&Document>, changed: &Changed) -> Saved
     messages.extend(inject_forced_off.then(|| t!("agent-log-not-injected")));
     if sensitive_suggested && note.flag(Key::Sensitive) {
         messages.push(t!("marked-sensitive"));
+    }
+    if let Some(before) = before.filter(|before| before.title() != note.title()) {
+        let sources = notes.left_behind(before);
+        let ids = Masked::join(&sources[..sources.len().min(NAMED_SOURCES)], ", ");
+        messages.extend(
+            (!ids.is_empty()).then(|| t!("agent-links-dead", count = sources.len(), ids = ids)),
+        );
     }
     if note.live_role() != Role::Off {
         messages.extend(notes.injection_messages(note));

@@ -57,9 +57,8 @@ pub fn archive(call: &Call<'_>) -> Result<Reply> {
         title: Option<String>,
     }
     let group = |wanted: Wanted| {
-        let name = |id: &String| call.notes.resolve_live(id).map(|note| note.name().to_owned());
         let title = wanted.title.map(Raw::from).filter(|title| !title.is_blank());
-        Ok(Group { members: wanted.member_ids.iter().map(name).collect::<Result<_>>()?, title })
+        Ok(Group { members: call.notes.live_names(&wanted.member_ids)?, title })
     };
     let wanted = Option::<Vec<Wanted>>::deserialize(call.args.value("groups"));
     let groups = match wanted.map_err(|_| wrong(t!("agent-bad-groups")))? {

@@ -1,16 +1,15 @@
 //! What a store remembers of its remote, in `.dsh-notes/sync/`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::exchange::git::{Repository, shown};
 use crate::ops::Notebook;
 use crate::secret::{Masked, scrub};
-use crate::store::{Store, atomic, json};
+use crate::store::{Lock, Store, json};
 use crate::{error, outbound};
 
 /// It lives in the store, so that a store that was wiped starts afresh and does not take its
@@ -73,15 +72,9 @@ impl State {
     }
 
     /// One sync at a time. This is not the store's lock, which must not wait for a network.
-    pub fn lock(store: &Store) -> Result<File> {
-        let path = path(store, "lock");
-        atomic::create_dir(&store.state("sync"))?;
-        let file = File::options().create(true).append(true).open(&path).at(&path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => Err(error!(SyncRunning)),
-            Err(TryLockError::Error(cause)) => Err(Error::io(&path, &cause)),
-        }
+    pub fn lock(store: &Store) -> Result<Lock> {
+        Lock::take(&path(store, "lock"), std::time::Duration::ZERO)?
+            .ok_or_else(|| error!(SyncRunning))
     }
 
     pub fn repository(store: &Store, may_ask: bool) -> Result<Repository> {

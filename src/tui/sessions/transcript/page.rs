@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::editor::{Buffer, Editor};
+use crate::note::derive::missing_fence;
 use crate::note::time;
 use crate::ops::sessions::{Message, Speaker};
-use crate::secret::{Fence, Raw};
+use crate::secret::Raw;
 
 pub struct Page {
     pub editor: Editor,
@@ -122,16 +123,5 @@ fn lay_out(messages: &[Message], base: usize, places: &mut Vec<Place>) -> String
 
 /// What ends the code block that a message leaves open, if it does.
 fn closing_fence(text: &str) -> String {
-    let open =
-        text.lines().filter_map(Fence::parse).fold(None::<Fence>, |open, fence| match open {
-            None => Some(fence).filter(|fence| fence.tilde || !fence.info.contains('`')),
-            Some(open)
-                if fence.tilde == open.tilde && fence.len >= open.len && fence.info.is_empty() =>
-            {
-                None
-            }
-            open => open,
-        });
-    open.map(|open| format!("\n{}", if open.tilde { "~" } else { "`" }.repeat(open.len)))
-        .unwrap_or_default()
+    missing_fence(text).map(|fence| format!("\n{fence}")).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use crate::ops::{Notebook, Progress, now};
 use crate::store::Lock;
 
 /// How many notes share one wait for the disk.
-pub(super) const BATCH: usize = 1000;
+pub(in crate::ops) const BATCH: usize = 1000;
 
 impl Notebook {
     /// [`Notebook::put`] for many: snapshots, atomic and durable writes, and a merge with whatever
@@ -34,6 +34,7 @@ impl Notebook {
         history::take_many(&self.store, lock, &rewritten.collect::<Vec<_>>(), now())?;
         let beside_plugin = self.dsh.plugin_active() && self.is_plugins_store();
         for (number, batch) in changes.chunks(BATCH).enumerate() {
+            lock.show_progress();
             progress(Progress { done: number * BATCH, total: changes.len() });
             self.put_batch(lock, batch, beside_plugin)?;
         }
@@ -41,7 +42,7 @@ impl Notebook {
     }
 
     /// Has the caches forget what a write replaced, before the command ends.
-    pub(super) fn mark_outdated(&self) {
+    pub(in crate::ops) fn mark_outdated(&self) {
         *self.outdated.lock() = Some(true);
     }
 
@@ -65,8 +66,7 @@ impl Notebook {
                 outcome = self.replace(lock, after, theirs).and(outcome);
             }
             self.end_sitting(after.name());
-            self.forget_if_secret(after);
-            self.mark_outdated();
+            self.outdate(before, after);
             if beside_plugin {
                 let _ = ours::record(&self.store, lock, before, after, false);
             } else {

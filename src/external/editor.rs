@@ -11,9 +11,9 @@ use crate::error::{At, Result};
 use crate::secret::Raw;
 
 /// A private copy of a note's body, removed when dropped.
-pub struct Scratch(TempPath);
+pub struct EditedCopy(TempPath);
 
-impl Scratch {
+impl EditedCopy {
     pub fn new(text: Raw<&str>) -> Result<Self> {
         let file = tempfile::Builder::new().prefix("dsh-note-").suffix(".md").tempfile();
         let path = file.at(&std::env::temp_dir())?.into_temp_path();
@@ -39,7 +39,7 @@ impl Scratch {
     }
 
     pub fn read(&self) -> Result<Raw> {
-        super::read_text(File::open(&self.0).at(&self.0)?, &self.0)
+        crate::store::read_text(File::open(&self.0).at(&self.0)?, &self.0)
     }
 
     /// Leaves the copy on disk, for text that could not be saved.

@@ -1,5 +1,7 @@
 //! The one way a note is written: lock, re-read, change, snapshot, replace.
 
+pub(super) mod bulk;
+
 use std::path::PathBuf;
 
 use super::{Edited, Notebook, Progress, now};
@@ -10,7 +12,6 @@ use crate::note::mounts::INDEX_TITLE;
 use crate::note::{Document, Revision, new_id};
 use crate::secret::{Raw, span_count};
 use crate::store::{Lock, atomic};
-use crate::{error, secret::Masked, t};
 
 /// A pause this long starts a new sitting, and so earns a snapshot.
 const SITTING_MS: i64 = 30 * 60 * 1000;
@@ -32,6 +33,14 @@ impl Notebook {
 
     fn outdated(&self) -> parking_lot::MutexGuard<'_, Option<bool>> {
         self.outdated.lock()
+    }
+
+    /// Notes that the caches may hold text that a write has replaced.
+    fn outdate(&self, before: &Document, after: &Document) {
+        self.forget_if_secret(after);
+        let hid_label = after.mask().sensitive && !before.mask().sensitive
+            || span_count(after.body()) > 0 && after.masked_title() != before.masked_title();
+        *self.outdated().get_or_insert_default() |= hid_label;
     }
 
     /// Takes what this notebook's writes have replaced out of the caches. The app does that as it
@@ -164,11 +173,7 @@ impl Notebook {
             history::take(&self.store, lock, before, now())?;
         }
         let written = self.replace(lock, before, after)?;
-        self.forget_if_secret(&written.note);
-        let hid_label = written.note.mask().sensitive && !before.mask().sensitive
-            || span_count(written.note.body()) > 0
-                && written.note.masked_title() != before.masked_title();
-        *self.outdated().get_or_insert_default() |= hid_label;
+        self.outdate(before, &written.note);
         let mut own_snapshot = None;
         if self.dsh.plugin_active() && self.is_plugins_store() {
             // The note is saved, so a failure from here on must not be reported as a failed save.
@@ -237,38 +242,5 @@ impl Notebook {
         {
             let _ = history::take(&self.store, &lock, ours, now());
         }
-    }
-
-    /// Notes in which the plugin has put an older text back over ours.
-    pub fn reverted(&self) -> Vec<Document> {
-        let notes = ours::names(&self.store)
-            .into_iter()
-            .filter_map(|name| self.store.read(&name).ok().flatten());
-        notes.filter(|note| self.is_reverted(note)).collect()
-    }
-
-    pub fn is_reverted(&self, note: &Document) -> bool {
-        ours::lost_change(&self.store, note).is_some()
-    }
-
-    /// Tells a command-line user about a reverted note, and what to run.
-    pub fn reverted_warning(&self, note: &Document) -> Masked {
-        t!("reverted", id = note.name(), title = note.masked_title())
-    }
-
-    /// Makes our lost change again, keeping whatever the plugin added.
-    pub fn reapply(&self, name: &str) -> Result<Document> {
-        self.change_with(name, None, |note| {
-            let (from, to) = ours::lost_change(&self.store, note)
-                .ok_or_else(|| error!(NothingToReapply, note = name))?;
-            note.replay(&from, &to);
-            Ok(())
-        })
-        .map(|changed| changed.note)
-    }
-
-    /// Lets the plugin's version stand. Ours stays in the history.
-    pub fn accept_reverted(&self, name: &str) {
-        ours::forget(&self.store, name);
     }
 }

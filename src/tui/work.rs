@@ -1,7 +1,6 @@
 //! Changes that may take long: they run beside the drawing thread, show progress, and can be undone.
 
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -16,6 +15,7 @@ use crate::secret::{Masked, scrub};
 use crate::tui::action::{Action, Input};
 use crate::tui::app::App;
 use crate::tui::draw::{Canvas, take_rows};
+use crate::tui::jobs::NotYet;
 use crate::tui::keymap::{self, Places};
 use crate::tui::overlays::{Flow, Overlay};
 use crate::{t, text};
@@ -31,6 +31,8 @@ type TakeBack = Box<dyn FnOnce(&Notebook) -> Result<Masked> + Send>;
 #[derive(Default)]
 pub struct Work {
     running: Option<Poll>,
+    /// Plans that changed several notes at once, each with the length that `App::undo` then had.
+    pub batches: Vec<(usize, Masked)>,
     /// Undo steps that are no plans, by the names that stand for them among the plans.
     undos: HashMap<String, TakeBack>,
 }
@@ -76,7 +78,7 @@ impl App {
     ) -> Result<()> {
         self.finish_work(true);
         self.publish();
-        let (progress, (sender, result)) = (Arc::new(Mutex::new(None)), channel());
+        let progress = Arc::new(Mutex::new(None));
         let (notes, shared, wake) = (self.notes.clone(), progress.clone(), self.jobs.waker());
         let report = move |now: Progress| {
             let percent = |it: Progress| 100 * it.done / it.total.max(1);
@@ -84,29 +86,26 @@ impl App {
                 wake();
             }
         };
-        self.jobs.then(
-            move || {
-                notes.watch_writes(Some(Box::new(report.clone())));
-                let outcome = work(&notes, &report);
-                notes.watch_writes(None);
-                sender.send(outcome).is_ok()
-            },
-            |_, _| {},
-        );
+        let job = self.jobs.start(move || {
+            notes.watch_writes(Some(Box::new(report.clone())));
+            let outcome = work(&notes, &report);
+            notes.watch_writes(None);
+            outcome
+        });
         let mut then = Some(then);
-        let mut poll = move |app: &mut App, patience| match result.recv_timeout(patience) {
-            Ok(outcome) => Some(outcome.map(|value| {
+        let mut poll = move |app: &mut App, patience| match job.wait_for(patience) {
+            Ok(Some(outcome)) => Some(outcome.map(|value| {
                 if let Some(then) = then.take() {
                     app.overlays.retain(|overlay| overlay.places() != WORKING);
                     then(app, value)
                 }
             })),
-            Err(RecvTimeoutError::Timeout) => None,
+            Err(NotYet) => None,
             // The thread has panicked, which ends the app.
-            Err(RecvTimeoutError::Disconnected) => Some(Ok(())),
+            Ok(None) => Some(Ok(())),
         };
         poll(self, PATIENCE).unwrap_or_else(|| {
-            self.organise.work.running = Some(Box::new(poll));
+            self.work.running = Some(Box::new(poll));
             self.push(Working(progress));
             Ok(())
         })
@@ -121,10 +120,10 @@ impl App {
         self.report(started);
     }
 
-    pub(super) fn finish_work(&mut self, wait: bool) {
-        let Some(mut poll) = self.organise.work.running.take() else { return };
+    pub fn finish_work(&mut self, wait: bool) {
+        let Some(mut poll) = self.work.running.take() else { return };
         match poll(self, if wait { Duration::MAX } else { Duration::ZERO }) {
-            None => self.organise.work.running = Some(poll),
+            None => self.work.running = Some(poll),
             Some(Ok(())) => {}
             Some(failed) => {
                 self.overlays.retain(|overlay| overlay.places() != WORKING);
@@ -134,7 +133,7 @@ impl App {
     }
 
     /// Makes a change, shows it, says what was done, and lets the undo key take it back.
-    pub(super) fn try_batch(
+    pub fn try_batch(
         &mut self,
         work: impl FnOnce(&Notebook) -> Result<Done> + Send + 'static,
         then: impl FnOnce(&mut App, &Done) + 'static,
@@ -150,21 +149,21 @@ impl App {
         )
     }
 
-    pub(super) fn announce(&mut self, done: Done) {
+    pub fn announce(&mut self, done: Done) {
         let Some(plan) = done.plan else { return self.say(done.message) };
-        self.reach.batches.push((self.undo.len(), plan));
-        let key = self.keymap.key(keymap::TREE, Action::UndoChange);
+        self.work.batches.push((self.undo.len(), plan));
+        let key = self.keymap.key(
+            if self.places() == keymap::MANAGER { keymap::MANAGER } else { keymap::TREE },
+            Action::UndoChange,
+        );
         self.say(t!("batch-done", message = done.message, key = key));
     }
 
-    pub(super) fn run_batch(
-        &mut self,
-        work: impl FnOnce(&Notebook) -> Result<Done> + Send + 'static,
-    ) {
+    pub fn run_batch(&mut self, work: impl FnOnce(&Notebook) -> Result<Done> + Send + 'static) {
         self.run_batch_then(work, |_, _| {});
     }
 
-    pub(super) fn run_batch_then(
+    pub fn run_batch_then(
         &mut self,
         work: impl FnOnce(&Notebook) -> Result<Done> + Send + 'static,
         then: impl FnOnce(&mut App, &Done) + 'static,
@@ -174,7 +173,7 @@ impl App {
     }
 
     /// Shows the folders and the catalog as they are after a change of ours.
-    pub(super) fn show_store(&mut self) {
+    pub fn show_store(&mut self) {
         self.tree.folders = self.notes.folders().unwrap_or_default();
         self.take_catalog();
         self.open.iter_mut().for_each(|open| open.reload(true));
@@ -182,14 +181,22 @@ impl App {
 
     /// Makes this the next step that the undo key takes back. It says what it has done.
     pub fn on_undo(&mut self, undo: impl FnOnce(&Notebook) -> Result<Masked> + Send + 'static) {
-        let name = format!("step {}", self.reach.batches.len());
-        self.reach.batches.push((self.undo.len(), scrub(&name)));
-        self.organise.work.undos.insert(name, Box::new(undo));
+        let name = format!("step {}", self.work.batches.len());
+        self.work.batches.push((self.undo.len(), scrub(&name)));
+        self.work.undos.insert(name, Box::new(undo));
+    }
+
+    /// False if the latest change was not a batch.
+    pub fn undo_batch(&mut self) -> bool {
+        let latest = self.work.batches.pop_if(|(depth, _)| *depth >= self.undo.len());
+        let Some((_, plan)) = latest else { return false };
+        self.undo_in_background(plan);
+        true
     }
 
     /// Takes back a plan, or a step of [`App::on_undo`].
     pub fn undo_in_background(&mut self, plan: Masked) {
-        let (own, live) = (self.organise.work.undos.remove(&*plan), self.live.clone());
+        let (own, live) = (self.work.undos.remove(&*plan), self.live.clone());
         let undo = move |notes: &Notebook, _: &(dyn Fn(Progress) + Sync)| {
             if let Some(undo) = own {
                 return undo(notes);
@@ -205,6 +212,6 @@ impl App {
     }
 }
 
-pub(super) fn names<'a>(ids: impl IntoIterator<Item = &'a Masked>) -> Vec<String> {
+pub fn names<'a>(ids: impl IntoIterator<Item = &'a Masked>) -> Vec<String> {
     ids.into_iter().map(Masked::to_string).collect()
 }
