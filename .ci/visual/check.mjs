@@ -2,12 +2,14 @@
 //
 //   check.mjs mermaid FILE…        Mermaid's parser
 //   check.mjs drawio FILE          mxGraph, which draw.io is built on, in Chromium
+//   check.mjs drawnix FILE [PNG]   Drawnix's own board, in Chromium
 //   check.mjs page FILE [SLIDE…]   Chromium, from disk
 //
 // $CHROMIUM is the browser. Every request that is not for a file is refused and listed.
 /* global document, window */
 import { readFileSync } from 'node:fs'
 import { fileURLToPath, pathToFileURL } from 'node:url'
+import { build } from 'esbuild'
 import { chromium } from 'playwright-chromium'
 
 /** @typedef {import('playwright-chromium').Page} Page */
@@ -56,6 +58,31 @@ async function drawBoard(page, file) {
 /**
  * @param {Page} page
  * @param {string} file
+ * @param {string[]} picture where to keep a screenshot, if anywhere
+ * @returns {Promise<object>} how many elements were drawn, and whether a size was lacking for any
+ */
+async function drawDrawnix(page, file, [picture]) {
+  const contents = `
+    import { Board, Wrapper } from '@plait-board/react-board'
+    import { withDraw } from '@plait/draw'
+    import { createElement } from 'react'
+    import { createRoot } from 'react-dom/client'
+    const board = { value: ${readFileSync(file, 'utf8')}.elements, options: {}, plugins: [withDraw] }
+    createRoot(document.querySelector('main')).render(createElement(Wrapper, board, createElement(Board)))`
+  const { outputFiles } = await build({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, write: false })
+  // The board wants local storage, which a blank page has not.
+  await page.goto(pathToFileURL(import.meta.dirname).href)
+  await page.setContent('<main style="height: 1400px"></main>')
+  await page.addStyleTag({ path: `${import.meta.dirname}/node_modules/@plait-board/react-board/index.css` })
+  await page.addScriptTag({ content: outputFiles[0].text })
+  await page.locator('[plait-data-id]').first().waitFor()
+  if (picture) await page.screenshot({ path: picture, fullPage: true })
+  return { elements: await page.locator('[plait-data-id]').count(), lacking: (await page.innerHTML('main')).includes('NaN') }
+}
+
+/**
+ * @param {Page} page
+ * @param {string} file
  * @param {string[]} slides
  * @returns {Promise<string>} the text of the page, or of those slides
  */
@@ -92,8 +119,7 @@ async function inBrowser(look) {
 }
 
 const [kind, file, ...rest] = process.argv.slice(2)
-const result =
-  kind === 'mermaid'
-    ? await parseMermaid([file, ...rest])
-    : await inBrowser(async (page) => (kind === 'drawio' ? drawBoard(page, file) : readPage(page, file, rest)))
+/** @type {(page: Page, file: string, rest: string[]) => Promise<unknown>} */
+const look = { drawio: drawBoard, drawnix: drawDrawnix }[kind] ?? readPage
+const result = kind === 'mermaid' ? await parseMermaid([file, ...rest]) : await inBrowser((page) => look(page, file, rest))
 console.log(JSON.stringify(result))

@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
+use crate::common::server::{Server, reply};
 use crate::common::{Sandbox, eventually};
-use crate::server::{Server, reply};
 use crate::world::{ID, fence, graph, read, series, with_note};
 
 const KEY: &str = "sk-abcdefghijklmnopqrstuvwxyz012345";

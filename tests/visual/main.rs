@@ -2,9 +2,6 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../meaning/server.rs"]
-#[allow(dead_code, reason = "each test binary uses a part of this")]
-mod server;
 
 mod asking;
 mod editing;

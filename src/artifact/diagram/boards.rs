@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::description::Shape;
 use super::graph::{FILL, Placed, PlacedEdge, PlacedNode, STROKE};
 use super::languages::pretty;
-use super::svg::{Point, escape};
+use super::svg::{LINE_HEIGHT, Point, escape, text_width};
 use crate::artifact::slides::plain_markdown;
 
 impl Placed<'_> {
@@ -33,7 +33,7 @@ pub fn canvas(graph: &Placed<'_>) -> String {
     let edge = |(at, placed): (usize, &PlacedEdge<'_>)| {
         let ([from, to], [from_side, to_side]) =
             (placed.edge.ends, graph.contacts(placed).map(side));
-        let mut edge = json!({"id": format!("e{at}"), "fromNode": format!("n{from}"), "fromSide": from_side, "toNode": format!("n{to}"), "toSide": to_side});
+        let mut edge = json!({"id": format!("e{at}"), "fromNode": format!("n{from}"), "fromSide": from_side, "toNode": format!("n{to}"), "toSide": to_side, "toEnd": "arrow"});
         if !placed.edge.label.is_empty() {
             edge["label"] = json!(placed.edge.label);
         }
@@ -104,13 +104,14 @@ pub fn drawnix(graph: &Placed<'_>) -> String {
             "id": format!("n{at}"), "type": "geometry", "shape": shape, "angle": 0, "opacity": 1,
             "points": [[x, y], [x + width, y + height]],
             "text": {"children": [{"text": placed.node.label}], "align": "center"},
+            "textHeight": LINE_HEIGHT * placed.lines.len() as f64,
             "fill": FILL, "strokeColor": STROKE, "strokeWidth": 2,
         })
     });
     let edges = graph.edges.iter().enumerate().map(|(at, placed)| {
         let (PlacedEdge { edge, route, .. }, contacts) = (placed, graph.contacts(placed));
         let end = |end: usize, marker| json!({"boundId": format!("n{}", edge.ends[end]), "connection": contacts[end], "marker": marker});
-        let label = (!edge.label.is_empty()).then(|| json!({"text": {"children": [{"text": edge.label}]}, "position": 0.5}));
+        let label = (!edge.label.is_empty()).then(|| json!({"text": {"children": [{"text": edge.label}]}, "position": 0.5, "width": text_width(&edge.label).ceil(), "height": LINE_HEIGHT}));
         json!({
             "id": format!("e{at}"), "type": "arrow-line", "shape": "straight", "opacity": 1,
             "points": Vec::from_iter(route.iter().map(|point| point.map(f64::round))),

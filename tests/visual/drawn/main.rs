@@ -100,6 +100,27 @@ fn mxgraph_draws_the_drawio_file() {
 }
 
 #[test]
+fn the_board_of_drawnix_draws_its_file() {
+    let (_sandbox, files) = made("drawnix");
+    let picture = std::env::var_os("DSH_NOTES_PICTURES").map(|it| Path::new(&it).join("board.png"));
+    let seen =
+        &check("drawnix", &Vec::from_iter([&files[0][1]].into_iter().chain(&picture)))["seen"];
+    assert_eq!(seen["lacking"], false);
+    let file: Value = serde_json::from_str(&read(&files[0][1])).unwrap();
+    assert_eq!(seen["elements"], file["elements"].as_array().unwrap().len());
+}
+
+#[test]
+fn pyjsoncanvas_validates_the_canvas() {
+    let (_sandbox, files) = made("canvas");
+    let python = std::env::var("CHECK_PYTHON").expect("CHECK_PYTHON, which .ci/extended sets");
+    let script = "import sys, pyjsoncanvas
+canvas = pyjsoncanvas.Canvas.from_json(open(sys.argv[1], encoding='utf-8').read())
+print(canvas.validate(), len(canvas.edges))";
+    assert_eq!(run(&python, &[&"-c", &script, &files[0][1]]), format!("True {}", AWKWARD.len()));
+}
+
+#[test]
 fn chromium_shows_the_html_as_text_and_fetches_nothing() {
     let (_sandbox, files) = made("html");
     for [_, page] in &files[..2] {
