@@ -55,7 +55,12 @@ fn complaint(error: &clap::Error) -> Option<Masked> {
     let lacks_value =
         error.kind() == ErrorKind::InvalidValue && told(ContextKind::InvalidValue).is_empty();
     let key = if lacks_value { "usage-wrong-missing" } else { key };
-    Language::current().lookup(key, &details.map(|(name, kind)| (name, told(kind))))
+    let said = Language::current().lookup(key, &details.map(|(name, kind)| (name, told(kind))))?;
+    let similar = [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg].map(told);
+    let tip = similar.into_iter().find(|it| !it.is_empty());
+    let tip =
+        tip.and_then(|it| Language::current().lookup("usage-wrong-similar", &[("similar", it)]));
+    Some(Masked::join([&said].into_iter().chain(&tip), ""))
 }
 
 impl Cli {

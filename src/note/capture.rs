@@ -42,13 +42,12 @@ impl Capture {
     pub fn title(&self) -> Option<Raw> {
         let title = title_from(self.text.borrowed())?;
         let mut title = title.expose();
-        while let Some((before, last)) = title.trim_end_matches(ends_word).rsplit_once(ends_word)
-            && tag(last).is_some()
-            && !before.is_empty()
+        while let Some(last) = title.trim_end_matches(ends_word).rsplit(ends_word).next()
+            && let Some(at @ 1..) = title.rfind(last).filter(|_| tag(last).is_some())
         {
-            title = before;
+            title = title[..at].trim_end_matches(|c| ends_word(c) && !"！？）”".contains(c));
         }
-        Some(title.trim_end().into())
+        Some(title.into())
     }
 
     /// Adds this capture to the end of an earlier one, under the time in UTC as the plugin does.
@@ -70,7 +69,7 @@ pub fn can_join(note: &Document) -> bool {
 
 /// Chinese has no spaces, so its punctuation stands for them.
 fn ends_word(c: char) -> bool {
-    c.is_whitespace() || "，。、；！？（）“”".contains(c)
+    c.is_whitespace() || "，。、；！？）”".contains(c)
 }
 
 /// `#deploy` and `#部署，` name tags; `#12`, `##` and `#!/bin/sh` do not.
@@ -97,6 +96,9 @@ mod tests {
         let capture = Capture::parse(Raw::new("上限太小，#数据库、#性能。明天看。＃工具"), true);
         assert_eq!(capture.tags, ["数据库", "性能", "工具"]);
         assert_eq!(capture.title().unwrap().expose(), "上限太小，#数据库、#性能。明天看");
+        let capture = Capture::parse(Raw::new("用（#fff）行吗？#配色"), true);
+        assert_eq!(capture.tags, ["配色"]);
+        assert_eq!(capture.title().unwrap().expose(), "用（#fff）行吗？");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::{Document, Key};
 use crate::error::Result;
-use crate::secret::{Mask, Raw};
+use crate::secret::Raw;
 use crate::text;
 
 /// The name of their folder, and their topic.
@@ -26,7 +26,7 @@ pub struct Citation {
 
 /// The plugin refuses to save a body with a mask that names a note, so this one names none.
 fn quotable_title(note: &Document) -> String {
-    text::one_line(&Mask { id: "", ..note.mask() }.text(note.title().borrowed()))
+    text::one_line(&note.quotable_title())
 }
 
 impl Citation {

@@ -263,6 +263,17 @@ impl Document {
         Mask { id: &self.name, sensitive: self.flag(Key::Sensitive) || self.kind() == "sys" }
     }
 
+    /// The masked title for the text of another note. Its mask names no note, because the plugin
+    /// refuses to save a body with one that does.
+    pub fn quotable_title(&self) -> Masked {
+        Mask { id: "", ..self.mask() }.text(self.title().borrowed())
+    }
+
+    /// How often agents have read it: by `counts` from the telemetry, or by an old note's header.
+    pub fn use_count(&self, counts: &serde_json::Value) -> u64 {
+        counts[self.name()].as_u64().max(self.get(Key::UseCount).parse().ok()).unwrap_or(0)
+    }
+
     pub fn masked_title(&self) -> Masked {
         let title = self.title();
         if self.title_is_secret(title.expose()) {

@@ -8,7 +8,7 @@ use crate::history::plans::FileChange;
 use crate::note::mounts::{self, INDEX_TITLE};
 use crate::note::{Document, Key, Role, Scope, short_session};
 use crate::payload::{self, Payload, Sources};
-use crate::secret::{Mask, Masked, Raw, scrub};
+use crate::secret::{Masked, Raw, scrub};
 use crate::store::atomic;
 use crate::store::project::{self, Place};
 use crate::{error, t};
@@ -228,10 +228,7 @@ impl Notebook {
         }
         let old = self.mount_text(before);
         // The plugin passes the line on as it is, so the title that stands in is the masked one.
-        // Its mask names no note, because the plugin refuses to save a body with one that does.
-        let title = |note: &Document| {
-            Raw::from(&*Mask { id: "", ..note.mask() }.text(note.title().borrowed()))
-        };
+        let title = |note: &Document| Raw::from(&*note.quotable_title());
         let worded = when
             .or(old.as_ref().filter(|old| **old != title(before)))
             .filter(|when| !when.is_blank());

@@ -127,7 +127,13 @@ impl Notebook {
     pub fn with_link_titles(&self, text: &Masked) -> Masked {
         let titled = |part: &str| {
             let (id, rest) = part.split_once("]]")?;
-            let title = self.store.read(id).ok()??.masked_title().for_people();
+            let title = self
+                .store
+                .read(id)
+                .ok()?
+                .filter(|note| !note.flag(crate::note::Key::Hidden))?
+                .masked_title()
+                .for_people();
             Some(format!("{}]]{rest}", text::one_line(&title)))
         };
         text.map(|text| {

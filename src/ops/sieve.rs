@@ -1,16 +1,15 @@
 //! Filters, made ready to be tried on every entry of a catalog.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use chrono::{Local, NaiveTime};
-use foldhash::HashMap;
 
 use super::{Entry, Flag, Notebook, Request};
 use crate::error::Result;
 use crate::note::folders::Folders;
 use crate::note::tags;
 use crate::query::{Condition, Facet, Filter, day};
-use crate::store::project::Place;
+use crate::store::project::Members;
 
 /// Why a note is left out: a bit for each [`Facet`], and these.
 pub type Reasons = u16;
@@ -55,8 +54,7 @@ enum Test<'a> {
     Before(i64),
     /// `None` is unfiled.
     Folder(Option<usize>),
-    /// Placing a directory asks the file system, so the answers are kept.
-    Project(PathBuf, HashMap<String, bool>),
+    Project(Members),
     Never,
 }
 
@@ -73,12 +71,7 @@ impl Test<'_> {
             Self::After(start) => entry.updated >= *start,
             Self::Before(start) => entry.updated < *start,
             Self::Folder(wanted) => folders.holds(*wanted, entry.folder()),
-            Self::Project(project, known) => known.get(entry.cwd()).copied().unwrap_or_else(|| {
-                let dir = Path::new(entry.cwd());
-                let inside = dir.is_absolute() && Place::of(dir).is_in(project);
-                known.insert(entry.cwd().to_owned(), inside);
-                inside
-            }),
+            Self::Project(members) => members.include(entry.cwd()),
             Self::Never => false,
         }
     }
@@ -120,7 +113,7 @@ impl<'a> Sieve<'a> {
                 Facet::Tag => Test::Tag(value),
                 Facet::After => start_of(value).map_or(Test::Never, Test::After),
                 Facet::Before => start_of(value).map_or(Test::Never, Test::Before),
-                Facet::Project => Test::Project(notes.expand(Path::new(value)), HashMap::default()),
+                Facet::Project => Test::Project(Members::of(&notes.expand(Path::new(value)))),
                 Facet::Folder => match notes.first_folder(value) {
                     Ok((_, place)) => Test::Folder(place),
                     // What is typed may be half a name, and no query is an error.

@@ -127,10 +127,7 @@ fn view(note: &Document, use_counts: &Value) -> NoteView {
         dispatches: mask.json(
             &note.json(Key::Dispatches).filter(Value::is_array).unwrap_or(Value::Array(Vec::new())),
         ),
-        use_count: use_counts[note.name()]
-            .as_u64()
-            .max(note.get(Key::UseCount).parse().ok())
-            .unwrap_or(0),
+        use_count: note.use_count(use_counts),
         archived_at: time(Key::ArchivedAt),
         deleted: note.flag(Key::Deleted),
         revision: scrub(note.revision()),

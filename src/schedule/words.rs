@@ -135,6 +135,8 @@ fn split_clock(text: &str) -> Option<(&str, Option<NaiveTime>)> {
     let hour = match (half_of_day, number("hour")?) {
         // Twelve at night could be the start of the named day or its end.
         ("晚上", 0..=4 | 12) | ("am" | "pm", 0 | 13..) => return None,
+        ("中午", 3..=10) | ("凌晨" | "早上" | "上午", 13..) => return None,
+        _ if found.name("side").and(found.name("part")).is_some() => return None,
         ("am" | "凌晨", 12) => 0,
         ("pm" | "下午" | "晚上", hour @ 0..=11) | ("中午", hour @ ..3) => hour + 12,
         (_, hour) => hour,
@@ -174,7 +176,9 @@ pub fn once(text: &str, zone: &impl TimeZone, now: i64) -> Result<Rule> {
                 .ok()
             };
             let dates = (here.year()..=here.year() + 1).filter_map(date);
-            dates.map(|date| date.and_time(clock.unwrap_or(MORNING))).find(|time| *time > here)
+            dates
+                .map(|date| date.and_time(clock.unwrap_or(MORNING)))
+                .find(|time| time.date() >= here.date())
         } else if let Some(dow) = weekday(day).ok().filter(|_| day.len() > 1) {
             coming().find(|time| time.weekday().num_days_from_sunday() == dow)
         } else {
@@ -225,7 +229,7 @@ mod tests {
     fn times_are_read_as_people_say_them() {
         let saturday_noon = crate::note::time::parse("2027-01-02T12:00:00Z").unwrap();
         let read = |text| match rule(text, &chrono::Utc, saturday_noon) {
-            Ok(Rule::At(at)) => at.format("%m-%d %R").to_string(),
+            Ok(Rule::At(at)) => at.format("%y %m-%d %R").to_string().replace("27 ", ""),
             Ok(Rule::Every { ms, anchor, dow }) => {
                 format!("{}h {anchor:?} {dow:?}", ms / 60 / MINUTE_MS)
             }
@@ -243,12 +247,16 @@ mod tests {
             ("下周日", "01-10 09:00"),
             ("周三十一点二十五分", "01-06 11:25"),
             ("1月5日 9:00", "01-05 09:00"),
+            ("1月2日", "01-02 09:00"),
+            ("1月1日", "28 01-01 09:00"),
             ("2027-03-01", "03-01 09:00"),
             ("每天早上9点", "24h Some(09:00:00) None"),
             ("每周三三点", "168h Some(03:00:00) Some(3)"),
             ("晚上12点", "refused"),
             ("一个半小时后", "refused"),
             ("13pm", "refused"),
+            ("明天中午5点", "refused"),
+            ("明天晚上8am", "refused"),
         ] {
             assert_eq!(read(text), meant, "{text}");
         }

@@ -65,6 +65,13 @@ pub struct Members {
     known: Mutex<foldhash::HashMap<String, bool>>,
 }
 
+/// Each thread takes its own, and so never waits for another.
+impl Clone for Members {
+    fn clone(&self) -> Self {
+        Self::of(&self.project)
+    }
+}
+
 impl Members {
     pub fn of(project: &Path) -> Self {
         Self { project: project.to_owned(), known: Mutex::default() }

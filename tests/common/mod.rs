@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
 mod pty;
+pub mod server;
 mod shorthands;
 
 use std::collections::BTreeMap;

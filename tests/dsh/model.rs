@@ -3,7 +3,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -142,13 +142,10 @@ impl Model {
 }
 
 fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
-    let mut reader = BufReader::new(stream);
-    let head = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let head: Vec<String> = head.map(|line| line.to_ascii_lowercase()).collect();
-    let Some(length) = head.iter().find_map(|line| line.strip_prefix("content-length: ")) else {
+    let Some(asked) = crate::common::server::read(stream).filter(|it| !it.body.is_empty()) else {
         return Ok(());
     };
-    let request = Request(serde_json::from_reader(reader.take(length.parse().unwrap()))?);
+    let request = Request(serde_json::from_str(&asked.body)?);
 
     if request.0["tools"][0]["type"].as_str().is_some_and(|kind| kind.starts_with("web_search")) {
         let found = json!({"type": "web_search_result", "url": SOURCE, "title": "A source"});
@@ -191,7 +188,7 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
             return Ok(());
         }
     };
-    let wire = if head[0].contains("/messages") { messages } else { chat };
+    let wire = if asked.path.contains("/messages") { messages } else { chat };
     respond(stream, "200 OK", "text/event-stream", &wire(&id, &words, call))
 }
 

@@ -1,18 +1,14 @@
 //! Input past, far past and just under each stated limit, with memory and processor time capped.
 
-#[allow(dead_code, reason = "nothing here looks at the requests")]
-#[path = "../meaning/server.rs"]
-mod server;
-
 use std::fs;
 
 use base64::prelude::*;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use self::server::{Server, reply};
 use super::*;
 use crate::common::BIN;
+use crate::common::server::{Server, reply};
 
 const MIB: usize = 1 << 20;
 const CPU_SECONDS: u32 = 60;

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
+use crate::common::server::reply;
 use crate::common::{Pty, Sandbox, eventually, keys};
 use crate::hub::{hub, user_of};
 use crate::model;
-use crate::server::reply;
 use crate::world::{World, config, write};
 
 const BADGE: &str = "≈ by meaning";

@@ -1,7 +1,7 @@
 //! What goes to an endpoint, and what happens when it fails.
 
+use crate::common::server::{Server, reply};
 use crate::common::{snapshot, stdout};
-use crate::server::{Server, reply};
 use crate::world::{World, config, hits, write};
 
 const TOKEN: &str = "sk-MARKERa1b2c3d4e5f6g7h8i9j0k1l2";

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use ring::digest::{Algorithm, SHA1_FOR_LEGACY_USE_ONLY, SHA256, digest};
 use serde_json::{Value, json};
 
+use crate::common::server::{Request, Server, reply};
 use crate::common::{BIN, Pty, Sandbox};
 use crate::model::{self, Files};
-use crate::server::{Request, Server, reply};
 use crate::world::{config, configure, hits, write};
 
 const DEFAULT: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";

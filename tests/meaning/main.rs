@@ -9,6 +9,5 @@ mod endpoint;
 mod hub;
 mod model;
 mod ranking;
-mod server;
 mod upkeep;
 mod world;

@@ -38,7 +38,7 @@ fn the_agents_tool_marks_hits_as_semantic() {
 #[test]
 fn the_agent_is_told_when_only_text_answers() {
     let world = pets();
-    world.fail_with(|_| Some(crate::server::reply("503 Away", "")));
+    world.fail_with(|_| Some(crate::common::server::reply("503 Away", "")));
     let reply = world.user.bridge("tool", json!({"name": "note_search", "args": {"query": "cat"}}));
     let listing: Value = serde_json::from_str(reply["ok"].as_str().unwrap()).unwrap();
     assert_eq!(hits(&listing), ["a"]);

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use crate::common::server::reply;
 use crate::common::snapshot;
-use crate::server::reply;
 use crate::world::{World, config, configure, write};
 
 #[test]

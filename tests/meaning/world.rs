@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
+use crate::common::server::{Request, Server, reply};
 use crate::common::{Sandbox, snapshot};
-use crate::server::{Request, Server, reply};
 
 /// The words of one row mean the same.
 pub const TOPICS: [[&str; 3]; 3] =

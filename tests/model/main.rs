@@ -7,9 +7,6 @@ mod common;
 mod host;
 #[path = "../dsh/model.rs"]
 mod model;
-#[allow(dead_code, reason = "each test binary uses a part of this")]
-#[path = "../meaning/server.rs"]
-mod server;
 #[path = "../dsh/world.rs"]
 mod world;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use crate::common::eventually;
-use crate::server::{Request, Server, reply};
+use crate::common::server::{Request, Server, reply};
 
 pub const FACT: &str = "The pool holds 20 connections.";
 pub const SNIPPET: &str = "A snippet says that the pool is small.";

@@ -86,3 +86,4 @@ usage-wrong-value = dsh-notes：{ $argument } 不能是“{ $value }”。可选
 usage-wrong-missing = dsh-notes：缺少 { $argument }。加 --help 可查看用法。
 usage-wrong-argument = dsh-notes：不认识的参数“{ $argument }”。加 --help 可查看用法。
 usage-wrong-command = dsh-notes：没有“{ $command }”这个命令。加 --help 可查看全部命令。
+usage-wrong-similar = 是不是想输入 { $similar }？

@@ -207,9 +207,7 @@ impl Notebook {
     /// Like all counting, this never fails the change.
     fn carry_use_counts(&self, merges: &[Merge]) {
         let counts = self.store.use_counts().unwrap_or_default();
-        let uses = |note: &Document| {
-            counts[note.name()].as_u64().max(note.get(Key::UseCount).parse().ok()).unwrap_or(0)
-        };
+        let uses = |note: &Document| note.use_count(&counts);
         let sum = |merge: &Merge| merge.members.iter().map(uses).fold(0, u64::saturating_add);
         let sums = merges.iter().map(|merge| (merge.result.name(), sum(merge)));
         let sums: Vec<_> = sums.filter(|(_, sum)| *sum > 0).collect();

@@ -82,9 +82,7 @@ impl Notebook {
 
     /// What each card shows under its title.
     pub fn card_texts(&self, cards: &[Entry]) -> Vec<Masked> {
-        self.read_cards(cards, |_, note| {
-            note.map(|note| self.with_link_titles(&card_text(&note))).unwrap_or_default()
-        })
+        self.read_cards(cards, |_, note| note.map(|note| card_text(&note)).unwrap_or_default())
     }
 
     /// The cards in full, and how many of them have something masked.

@@ -152,7 +152,7 @@ impl Notebook {
             gist,
             id: scrub(&plan.id),
             state: Masked::literal(self.state(plan, &changes)),
-            summary: summary.map(|summary| summary.trim_end().to_owned()),
+            summary: summary.map(|summary| summary.trim_end().replace("。 ", "。")),
             session: request.session.as_ref().map(scrub),
             reasons: request.reasons.iter().map(|reason| Masked::literal(reason.name())).collect(),
             created_at: scrub(time::format(plan.created)),

@@ -324,7 +324,7 @@ impl Notebook {
             if index.is_none() { crate::note::mounts::make_index(&mut after) } else { Ok(()) };
         let present: HashSet<String> = mounts(&after).iter().map(|it| it.id.to_owned()).collect();
         for note in references.into_iter().filter(|note| !present.contains(note.name())) {
-            let title = crate::secret::Mask { id: "", ..note.mask() }.text(note.title().borrowed());
+            let title = note.quotable_title();
             let when = lines.get(note.name()).map_or(Raw::new(&*title), Raw::borrowed);
             if let Err(failure) =
                 made.clone().and_then(|()| set_mount(&mut after, note.name(), Some(when)))

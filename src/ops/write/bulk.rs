@@ -1,5 +1,7 @@
 //! The write path for many notes at once.
 
+use foldhash::HashSet;
+
 use crate::error::{Error, Result};
 use crate::history::plans::FileChange;
 use crate::history::{self, ours};
@@ -67,6 +69,10 @@ impl Notebook {
             }
             self.end_sitting(after.name());
             self.outdate(before, after);
+            // A tag is deleted everywhere also to be rid of it.
+            if !HashSet::from_iter(after.tags()).is_superset(&HashSet::from_iter(before.tags())) {
+                self.mark_outdated();
+            }
             if beside_plugin {
                 let _ = ours::record(&self.store, lock, before, after, false);
             } else {

@@ -185,7 +185,7 @@ pub fn hints(canvas: &mut Canvas<'_>, area: Rect, app: &App) {
         app,
         [(Action::Help, "hint-help")],
     );
-    key_row(canvas, Rect { width: width.saturating_sub(1), ..area }, app, pane_hints(app));
+    key_row(canvas, Rect { width: width.saturating_sub(2), ..area }, app, pane_hints(app));
 }
 
 fn pane_hints(app: &App) -> Vec<(Action, &'static str)> {

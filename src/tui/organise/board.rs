@@ -350,7 +350,8 @@ impl App {
         if board.reading.is_none() && !unread.is_empty() {
             let notes = self.notes.clone();
             board.reading = Some(self.jobs.start(move || {
-                let texts = notes.card_texts(&unread);
+                let texts =
+                    notes.card_texts(&unread).into_iter().map(|it| notes.with_link_titles(&it));
                 unread.into_iter().zip(texts).collect()
             }));
         }

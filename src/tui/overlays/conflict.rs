@@ -37,13 +37,8 @@ impl Conflict {
         };
         let sides =
             first_conflict(text).map(|conflict| conflict.sides.map(shown)).unwrap_or_default();
-        let scroller = |side: Masked| {
-            Scroller::new(vec![Line {
-                lead: String::new(),
-                text: side.trim_end().to_owned(),
-                style: |_| Style::new(),
-            }])
-        };
+        let scroller =
+            |side: Masked| Scroller::new(vec![Line::new(side.trim_end(), |_| Style::new())]);
         Self { sides: sides.map(scroller), choice: 2 }
     }
 }

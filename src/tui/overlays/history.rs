@@ -87,9 +87,7 @@ impl Overlay for History {
             let (version, note) = (self.versions[self.selected].clone(), self.note.clone());
             self.comparing = Some(app.jobs.start(move || version.diff(&note)));
         }
-        let say = |text: crate::secret::Masked| {
-            vec![Line { lead: String::new(), text: text.to_string(), style: |theme| theme.muted }]
-        };
+        let say = |text: crate::secret::Masked| vec![Line::new(&text, |theme| theme.muted)];
         self.diff = Scroller::new(match self.comparing.as_ref()?.finished()? {
             Ok(lines) if lines.is_empty() => say(t!("version-same")),
             Ok(lines) => lines.into_iter().map(Line::of_diff).collect(),

@@ -18,36 +18,35 @@ const COLUMNS: u16 = 96;
 
 pub struct Preview(Scroller);
 
-fn line(text: &str, style: fn(&Theme) -> Style) -> Line {
-    Line { lead: String::new(), text: text.to_owned(), style }
-}
-
 fn sized(part: &Part) -> Line {
     let mark = if &*part.role == "convention" { '◆' } else { '◇' };
     let style: fn(&Theme) -> Style =
         if part.dropped { |theme| theme.warning } else { |_| Style::new() };
     let lead = format!("{:>6} {:>6}  {mark} ", part.characters, part.tokens);
-    Line { lead, ..line(&part.title, style) }
+    Line { lead, ..Line::new(&part.title, style) }
 }
 
 impl Preview {
     /// `whose` says which agent it is for.
     pub fn new(whose: &Masked, payload: &Payload) -> Self {
-        let heading =
-            |text: Masked| [line("", |_| Style::new()), line(&text, |theme| theme.heading)];
-        let mut lines = vec![line(whose, |theme| theme.accent)];
+        let heading = |text: Masked| {
+            [Line::new("", |_| Style::new()), Line::new(&text, |theme| theme.heading)]
+        };
+        let mut lines = vec![Line::new(whose, |theme| theme.accent)];
         if payload.text.is_empty() {
             lines.extend([
-                line("", |_| Style::new()),
-                line(&t!("payload-empty"), |theme| theme.muted),
+                Line::new("", |_| Style::new()),
+                Line::new(&t!("payload-empty"), |theme| theme.muted),
             ]);
             return Self(Scroller::new(lines));
         }
-        lines.push(line(&payload.summary(), |theme| theme.muted));
-        lines.extend(payload.warnings().iter().map(|warning| line(warning, |theme| theme.warning)));
+        lines.push(Line::new(&payload.summary(), |theme| theme.muted));
+        lines.extend(
+            payload.warnings().iter().map(|warning| Line::new(warning, |theme| theme.warning)),
+        );
         lines.extend([
-            line("", |_| Style::new()),
-            line(&t!("payload-columns"), |theme| theme.muted),
+            Line::new("", |_| Style::new()),
+            Line::new(&t!("payload-columns"), |theme| theme.muted),
         ]);
         lines.extend(payload.notes.iter().filter(|part| !part.dropped).map(sized));
         if !payload.dropped.is_empty() {
@@ -55,7 +54,7 @@ impl Preview {
             lines.extend(payload.notes.iter().filter(|part| part.dropped).map(sized));
         }
         lines.extend(heading(t!("payload-exact")));
-        lines.push(line(&payload.text, |_| Style::new()));
+        lines.push(Line::new(&payload.text, |_| Style::new()));
         Self(Scroller::new(lines))
     }
 }
