@@ -7,7 +7,8 @@ seconds=${1:-60}
 [ $# -gt 0 ] && shift
 [ $# -gt 0 ] || set -- header secrets query log markdown json
 
-# Without a sanitiser it builds on stable Rust.
+# Without a sanitiser it builds on stable Rust. A stack overflow then shows only as SIGSEGV, with no
+# saved input; run the target under gdb.
 for parser in "$@"; do
   mkdir -p "fuzz/corpus/$parser"
   PARSER=$parser CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_OPT_LEVEL=1 \

@@ -25,9 +25,13 @@ pub fn text(source: &str, by_plugin: bool) -> Cow<'_, str> {
     if value.contains('\n')
         || source.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) && !value.is_empty()
     {
-        let first = || text(source.lines().next().unwrap_or_default(), by_plugin);
+        let first = || line(source.lines().next().unwrap_or_default().trim(), by_plugin);
         return yaml::<String>(source).map_or_else(first, |text| text.trim_end().to_owned().into());
     }
+    line(value, by_plugin)
+}
+
+fn line(value: &str, by_plugin: bool) -> Cow<'_, str> {
     let literal = by_plugin && value.starts_with('\'') && !value.contains(SPECIAL);
     match quoted(value) {
         Some((inner, rest)) if !literal && (rest.is_empty() || rest.starts_with('#')) => inner,

@@ -1,7 +1,7 @@
 //! Windows, with the standard library alone. Where it has no counterpart, a call fails or does
 //! nothing, as it does on a Unix file system without it; `docs/install.md` lists what that costs.
 
-use std::fs::{DirBuilder, DirEntry, File, Metadata, OpenOptions, Permissions};
+use std::fs::{DirBuilder, DirEntry, File, Metadata, OpenOptions};
 use std::io;
 /// Never connected: DSH would listen on a named pipe here.
 pub use std::net::TcpStream as Socket;

@@ -96,3 +96,10 @@ fn a_read_only_note_is_refused_and_nothing_about_it_changes() {
     }
     assert_eq!((user.note(&id), user.ok(&["payload"])), before);
 }
+
+#[test]
+fn a_stray_cr_before_a_value_that_is_no_yaml_is_read_past() {
+    let user = Sandbox::new();
+    user.put("n-a", "title: \r@home", "");
+    assert_eq!(user.json(&["list"])["notes"][0]["title"], "@home");
+}

@@ -96,7 +96,7 @@ fn session_log(bytes: &[u8]) {
 }
 
 /// Imports one file, if it is not refused. The store must then be sound and a second import
-/// change nothing. Returns what agents are told afterwards.
+/// change nothing, and only what the preview named may be injected. Returns what agents are told afterwards.
 fn import(file: &str, kind: SourceKind, bytes: &[u8]) -> String {
     let home = tempfile::tempdir().unwrap();
     let notes = Notebook::open(Places::under(home.path()), Some(home.path().join("store")))
@@ -114,16 +114,21 @@ fn import(file: &str, kind: SourceKind, bytes: &[u8]) -> String {
         )
     };
     let Ok(first) = preview() else { return String::new() };
+    let announced = !first.report.agents.is_empty();
     notes.import(first, &|_, _| {}).unwrap();
     assert_eq!(notes.problems(&notes.catalog().unwrap()), []);
     assert!(!preview().unwrap().changes_something());
     assert_eq!(std::fs::read(&path).unwrap(), bytes);
-    notes.payload(&Audience { sessions: Vec::new(), dir: None }).unwrap().text.to_string()
+    let told = notes.payload(&Audience { sessions: Vec::new(), dir: None }).unwrap().text;
+    assert!(announced || told.is_empty());
+    told.to_string()
 }
 
-/// No header or text of a foreign file turns injection on.
+/// No header or text of a foreign file turns injection on. Only one with an id can be our own.
 fn markdown(bytes: &[u8]) {
-    assert_eq!(import("笔记.md", SourceKind::Markdown, bytes), "");
+    let has_id =
+        Document::parse("n", Raw::from(&*text(bytes))).is_ok_and(|it| !it.get(Key::Id).is_empty());
+    assert!(import("笔记.md", SourceKind::Markdown, bytes).is_empty() || has_id);
 }
 
 fn json(bytes: &[u8]) {
