@@ -144,6 +144,8 @@ impl Layout {
                         continue;
                     }
                     let continues = indented || content.starts_with(['-', ']']);
+                    // What follows a key's own lines must not depend on them, since an edit replaces them.
+                    nested &= continues || last.is_none();
                     last = last.filter(|_| continues);
                     if let Some(field) = last.and_then(|key| fields[key as usize].as_mut()) {
                         field.lines.end = end;

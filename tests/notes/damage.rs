@@ -103,3 +103,11 @@ fn a_stray_cr_before_a_value_that_is_no_yaml_is_read_past() {
     user.put("n-a", "title: \r@home", "");
     assert_eq!(user.json(&["list"])["notes"][0]["title"], "@home");
 }
+
+#[test]
+fn an_edit_does_not_turn_an_indented_line_into_a_key() {
+    let user = Sandbox::new();
+    user.write("n-a.md", "---\nid: >\nstray\n title: Old\n---\n");
+    user.ok(&["set", "n-a", "--title", "New"]);
+    assert_eq!(user.view("n-a")["title"], "New");
+}
