@@ -79,6 +79,8 @@ pub struct Layout {
     pub header: Option<Range<usize>>,
     /// Where a key stands more than once, the last.
     pub fields: [Option<Field>; Key::ALL.len()],
+    /// Where the other lines with such a key start, in order.
+    pub superseded: Vec<usize>,
     pub body: usize,
 }
 
@@ -88,6 +90,7 @@ impl Layout {
         Self::with_header(text, start).unwrap_or(Self {
             header: None,
             fields: Default::default(),
+            superseded: Vec::new(),
             body: start,
         })
     }
@@ -101,7 +104,7 @@ impl Layout {
         let open = text.len() - rest.len();
         let mut fields: [Option<Field>; _] = Default::default();
         let (mut last, mut nested, mut prose) = (None::<Key>, false, false);
-        let mut keyed = false;
+        let (mut keyed, mut superseded) = (false, Vec::new());
         for (at, line) in lines(rest) {
             let at = open + at;
             if line.starts_with("---") || (line.trim_end() == "..." && keyed) {
@@ -110,7 +113,9 @@ impl Layout {
                 let blank = body.trim_start_matches([' ', '\t']);
                 let body = if blank.starts_with(['\r', '\n']) { blank } else { body };
                 let body = text.len() - body.trim_start_matches(['\r', '\n']).len();
-                return (keyed || !prose).then_some(Self { header: Some(open..at), fields, body });
+                superseded.sort_unstable();
+                let layout = Self { header: Some(open..at), fields, superseded, body };
+                return (keyed || !prose).then_some(layout);
             }
             let end =
                 at + line.len() + if text[at + line.len()..].starts_with('\r') { 2 } else { 1 };
@@ -133,8 +138,9 @@ impl Layout {
                     };
                     last = key;
                     if let Some(key) = key {
-                        fields[key as usize] =
-                            Some(Field { lines: at..end, value: at + name.len() + 1 });
+                        let field = Field { lines: at..end, value: at + name.len() + 1 };
+                        superseded
+                            .extend(fields[key as usize].replace(field).map(|it| it.lines.start));
                     }
                 }
                 _ => {

@@ -111,3 +111,12 @@ fn an_edit_does_not_turn_an_indented_line_into_a_key() {
     user.ok(&["set", "n-a", "--title", "New"]);
     assert_eq!(user.view("n-a")["title"], "New");
 }
+
+#[test]
+fn an_import_does_not_revive_a_key_that_a_later_line_replaced() {
+    let user = Sandbox::new();
+    let file =
+        user.write_home("vault/a.md", "---\nx: 1\n deleted: true\ndeleted: false\n---\ntext");
+    user.ok(&["import", file.to_str().unwrap(), "--yes"]);
+    assert_eq!(user.json(&["list"])["count"], 1);
+}

@@ -66,7 +66,8 @@ impl Header {
             });
             let end = field.map_or(at + line.len(), |(_, end)| end);
             let lines = text[at..end].to_owned();
-            let continues = line.starts_with([' ', '\t', '-', ']', '}', '\r', '\n']);
+            let continues = line.starts_with([' ', '\t', '-', ']', '}', '\r', '\n'])
+                && layout.superseded.binary_search(&at).is_err();
             match (field, entries.last_mut()) {
                 (Some((key, _)), _) => {
                     entries.push(Entry { name: key.name().to_owned(), key: Some(key), lines })
