@@ -86,8 +86,10 @@ fn emoji_leave_nothing_behind() {
     let tmux = Tmux::start(&sandbox, ID);
     tmux.keys(&["Escape"]);
     tmux.0.wait_in_tmux("%0", "0 words");
-    let before = tmux.0.tmux(&["capture-pane", "-pJ"]);
+    // Without `-J`, which keeps the spaces that were written over a longer line.
+    let screen = || tmux.0.tmux(&["capture-pane", "-p"]);
+    let before = screen();
     assert_eq!(before.matches('│').count(), 28);
     tmux.keys(&["k", "k", "j", "j"]);
-    tmux.0.wait_in_tmux("%0", &before);
+    assert!(eventually(|| screen() == before), "{before}\n{}", screen());
 }
