@@ -106,15 +106,6 @@ pub fn rewrite(text: &str, mut with: impl FnMut(Pointer<'_>, &str) -> Option<Str
     out + &text[done..]
 }
 
-/// A file name as part of an address.
-pub fn escaped(name: &str) -> String {
-    let escape = |c: char| match c {
-        ' ' | '%' | '(' | ')' | '<' | '>' | '"' | '\'' | '#' | '?' => format!("%{:02X}", c as u8),
-        _ => c.to_string(),
-    };
-    name.chars().map(escape).collect()
-}
-
 /// A wiki link to `target`, at a heading and under another text if there are any.
 pub fn wiki(target: &str, heading: Option<&str>, shown: Option<&str>, pipe: &str) -> String {
     let plain = |text: &str| crate::text::one_line(text).replace(['[', ']', '|'], " ");

@@ -45,6 +45,15 @@ pub fn address_of(name: &str) -> String {
     format!("{LINK_PREFIX}{name}")
 }
 
+/// A file name as part of an address. Chinese stays readable.
+pub fn escaped(name: &str) -> String {
+    let escape = |c: char| match c {
+        ' ' | '%' | '(' | ')' | '<' | '>' | '"' | '\'' | '#' | '?' => format!("%{:02X}", c as u8),
+        _ => c.to_string(),
+    };
+    name.chars().map(escape).collect()
+}
+
 /// Whether this can be the name of a file in `assets/`, and nothing else.
 pub fn is_file_name(name: &str) -> bool {
     (1..=255).contains(&name.len()) && !name.starts_with('.') && !name.contains(['/', '\\', '\0'])

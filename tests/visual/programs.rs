@@ -129,6 +129,17 @@ fn a_program_gets_a_list_of_arguments_a_scratch_directory_and_no_keys() {
 }
 
 #[test]
+fn the_link_to_a_drawing_escapes_only_what_would_end_it() {
+    let sandbox = with_board();
+    let source = sandbox.linked().pop().unwrap();
+    fs::rename(&source, source.with_file_name("部署 (1).drawio")).unwrap();
+    sandbox.set_body("[Source](<assets/部署 (1).drawio>)\n");
+    sandbox.stand_in("drawio", &format!("echo '{SVG}' > out.svg"));
+    sandbox.apply(&RENDER);
+    assert!(sandbox.body().contains("](assets/部署%20%281%29.drawio-"), "{}", sandbox.body());
+}
+
+#[test]
 fn tectonic_stands_in_for_latex_and_stays_offline() {
     let sandbox = with_note("").without_programs();
     sandbox.diagram("circuitikz", &circuit(&["电"]));

@@ -9,12 +9,12 @@ use percent_encoding::percent_decode_str;
 use super::attach::attachment;
 use super::{EXTENSIONS, Page};
 use crate::error::Result;
-use crate::exchange::links::{Pointer, alias, escaped, rewrite, wiki};
+use crate::exchange::links::{Pointer, alias, rewrite, wiki};
 use crate::exchange::{Attachment, extension};
 use crate::index::{Catalog, Flag};
 use crate::note::links::readings;
 use crate::secret::Masked;
-use crate::store::assets::{address_of, is_encoded};
+use crate::store::assets::{address_of, escaped, is_encoded};
 use crate::t;
 
 /// Finds files as Obsidian does: from the linking file, from the root, or by the end of the path.

@@ -1,7 +1,5 @@
 //! Making a diagram from a note or its links, and having one drawn by its format's own program.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-
 use serde_json::json;
 
 use super::each_note;
@@ -14,7 +12,7 @@ use crate::note::Document;
 use crate::ops::Notebook;
 use crate::ops::model::{Chosen, Proposal, Work};
 use crate::secret::{Masked, Raw, scrub};
-use crate::store::assets::address_of;
+use crate::store::assets::{address_of, escaped};
 use crate::workflow::{Options, covered, covered_title};
 use crate::{error, t, text};
 
@@ -200,8 +198,6 @@ pub(super) fn ready_to_render(chosen: &Chosen<'_>) -> Result<Vec<Vec<String>>> {
     first_refusal.map_or(Ok(steps), Err)
 }
 
-const ENDS_A_LINK: &AsciiSet = &CONTROLS.add(b'%').add(b' ').add(b'(').add(b')');
-
 pub(super) fn render(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
     let (note, mut proposal) = (&notes[0], Proposal::default());
     let (sources, mut failures) = (work.notes.stored_sources(note)?, Vec::new());
@@ -230,7 +226,7 @@ pub(super) fn render(work: &Work<'_>, notes: &[Document]) -> Result<Proposal> {
         };
         let program = renderer.program().file_name().unwrap_or_default().to_string_lossy();
         let words = t!("link-native", format = stored.format.title(), program = program);
-        let address = utf8_percent_encode(&address_of(&name), ENDS_A_LINK).to_string();
+        let address = address_of(&escaped(&name));
         let superseded = |address: &str| {
             name_in(address).is_some_and(|it| it.starts_with(&start) && it.ends_with(end))
         };
