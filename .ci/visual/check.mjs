@@ -59,7 +59,7 @@ async function drawBoard(page, file) {
  * @param {Page} page
  * @param {string} file
  * @param {string[]} picture where to keep a screenshot, if anywhere
- * @returns {Promise<object>} how many elements were drawn, and whether a size was lacking for any
+ * @returns {Promise<object>} the labels and how many elements were drawn, and whether a size was lacking for any
  */
 async function drawDrawnix(page, file, [picture]) {
   const contents = `
@@ -75,9 +75,14 @@ async function drawDrawnix(page, file, [picture]) {
   await page.setContent('<main style="height: 1400px"></main>')
   await page.addStyleTag({ path: `${import.meta.dirname}/node_modules/@plait-board/react-board/index.css` })
   await page.addScriptTag({ content: outputFiles[0].text })
-  await page.locator('[plait-data-id]').first().waitFor()
+  // With React 19 the board draws no text, and says nothing.
+  await page.locator('[data-slate-string]').first().waitFor()
   if (picture) await page.screenshot({ path: picture, fullPage: true })
-  return { elements: await page.locator('[plait-data-id]').count(), lacking: (await page.innerHTML('main')).includes('NaN') }
+  return {
+    labels: await page.textContent('main'),
+    elements: await page.locator('[plait-data-id]').count(),
+    lacking: (await page.innerHTML('main')).includes('NaN'),
+  }
 }
 
 /**

@@ -106,6 +106,7 @@ fn the_board_of_drawnix_draws_its_file() {
     let seen =
         &check("drawnix", &Vec::from_iter([&files[0][1]].into_iter().chain(&picture)))["seen"];
     assert_eq!(seen["lacking"], false);
+    assert_shows(seen["labels"].as_str().unwrap(), &AWKWARD);
     let file: Value = serde_json::from_str(&read(&files[0][1])).unwrap();
     assert_eq!(seen["elements"], file["elements"].as_array().unwrap().len());
 }
