@@ -59,7 +59,7 @@ async function drawBoard(page, file) {
  * @param {Page} page
  * @param {string} file
  * @param {string[]} picture where to keep a screenshot, if anywhere
- * @returns {Promise<object>} the labels and how many elements were drawn, and whether a size was lacking for any
+ * @returns {Promise<object>} the labels, those cut off, how many elements were drawn, and whether any lacked a size
  */
 async function drawDrawnix(page, file, [picture]) {
   const contents = `
@@ -76,10 +76,14 @@ async function drawDrawnix(page, file, [picture]) {
   await page.addStyleTag({ path: `${import.meta.dirname}/node_modules/@plait-board/react-board/index.css` })
   await page.addScriptTag({ content: outputFiles[0].text })
   // With React 19 the board draws no text, and says nothing.
-  await page.locator('[data-slate-string]').first().waitFor()
+  await page.locator('foreignObject').first().waitFor()
+  await page.waitForFunction(() => [...document.querySelectorAll('foreignObject')].every((room) => room.textContent))
   if (picture) await page.screenshot({ path: picture, fullPage: true })
   return {
     labels: await page.textContent('main'),
+    cut: await page.locator('foreignObject').evaluateAll((rooms) => rooms
+      .filter((room) => (room.firstElementChild?.scrollHeight ?? 0) > room.clientHeight)
+      .map((room) => room.textContent)),
     elements: await page.locator('[plait-data-id]').count(),
     lacking: (await page.innerHTML('main')).includes('NaN'),
   }

@@ -57,7 +57,12 @@ fn awkward_labels_stay_text_in_every_format() {
             "canvas" => assert!(
                 source.contains(r"\\!\\[a\\](/etc/passwd)") && source.contains("&lt;script>")
             ),
-            _ => assert!(AWKWARD.iter().all(|label| source.contains(&json!(label).to_string()))),
+            _ => {
+                let board: Value = serde_json::from_str(&source).unwrap();
+                let elements = board["elements"].as_array().unwrap().iter();
+                let labels = elements.filter_map(|it| it["text"]["children"][0]["text"].as_str());
+                has_all(&squeezed(&labels.collect::<String>()))
+            }
         }
     }
 }

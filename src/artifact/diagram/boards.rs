@@ -91,30 +91,34 @@ pub fn drawio(graph: &Placed<'_>) -> String {
     )
 }
 
-/// Shapes, and arrows that are bound to them.
+/// Shapes, and arrows that are bound to them. Drawnix cuts off what does not fit the room that a
+/// text is given, and its font is the viewer's, so everything is larger than ours.
 pub fn drawnix(graph: &Placed<'_>) -> String {
+    let roomy = |length: f64| (length * 1.3).ceil();
+    let height_of = |lines: &[String]| roomy(LINE_HEIGHT * lines.len() as f64);
     let nodes = graph.nodes.iter().enumerate().map(|(at, placed)| {
         let shape = match placed.node.shape {
             Shape::Box => "rectangle",
             Shape::Round => "roundRectangle",
             Shape::Diamond => "diamond",
         };
-        let ([x, y], [width, height]) = (placed.corner(), placed.size);
+        let ([x, y], [width, height]) = (placed.corner().map(roomy), placed.size.map(roomy));
         json!({
             "id": format!("n{at}"), "type": "geometry", "shape": shape, "angle": 0, "opacity": 1,
             "points": [[x, y], [x + width, y + height]],
-            "text": {"children": [{"text": placed.node.label}], "align": "center"},
-            "textHeight": LINE_HEIGHT * placed.lines.len() as f64,
+            "text": {"children": [{"text": placed.lines.join("\n")}], "align": "center"},
+            "textHeight": height_of(&placed.lines),
             "fill": FILL, "strokeColor": STROKE, "strokeWidth": 2,
         })
     });
     let edges = graph.edges.iter().enumerate().map(|(at, placed)| {
-        let (PlacedEdge { edge, route, .. }, contacts) = (placed, graph.contacts(placed));
+        let (PlacedEdge { edge, lines, route, .. }, contacts) = (placed, graph.contacts(placed));
         let end = |end: usize, marker| json!({"boundId": format!("n{}", edge.ends[end]), "connection": contacts[end], "marker": marker});
-        let label = (!edge.label.is_empty()).then(|| json!({"text": {"children": [{"text": edge.label}]}, "position": 0.5, "width": text_width(&edge.label).ceil(), "height": LINE_HEIGHT}));
+        let width = roomy(lines.iter().map(|line| text_width(line)).fold(0.0, f64::max));
+        let label = (!edge.label.is_empty()).then(|| json!({"text": {"children": [{"text": lines.join("\n")}], "align": "center"}, "position": 0.5, "width": width, "height": height_of(lines)}));
         json!({
             "id": format!("e{at}"), "type": "arrow-line", "shape": "straight", "opacity": 1,
-            "points": Vec::from_iter(route.iter().map(|point| point.map(f64::round))),
+            "points": Vec::from_iter(route.iter().map(|point| point.map(roomy))),
             "source": end(0, "none"), "target": end(1, "arrow"),
             "texts": Vec::from_iter(label), "strokeWidth": 2,
         })

@@ -105,7 +105,7 @@ fn the_board_of_drawnix_draws_its_file() {
     let picture = std::env::var_os("DSH_NOTES_PICTURES").map(|it| Path::new(&it).join("board.png"));
     let seen =
         &check("drawnix", &Vec::from_iter([&files[0][1]].into_iter().chain(&picture)))["seen"];
-    assert_eq!(seen["lacking"], false);
+    assert_eq!((&seen["lacking"], &seen["cut"]), (&json!(false), &json!([])));
     assert_shows(seen["labels"].as_str().unwrap(), &AWKWARD);
     let file: Value = serde_json::from_str(&read(&files[0][1])).unwrap();
     assert_eq!(seen["elements"], file["elements"].as_array().unwrap().len());
