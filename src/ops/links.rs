@@ -123,18 +123,17 @@ fn with_context(body: &Masked) -> Vec<(Masked, Masked)> {
 }
 
 impl Notebook {
+    /// Masked, and on one line.
+    pub(super) fn title_by_id(&self, id: &str) -> Option<String> {
+        let note = self.store.read(id).ok()?.filter(|note| !note.flag(crate::note::Key::Hidden))?;
+        Some(text::one_line(&note.masked_title().for_people()))
+    }
+
     /// A short text for people, with titles in place of the ids that its links name.
     pub fn with_link_titles(&self, text: &Masked) -> Masked {
         let titled = |part: &str| {
             let (id, rest) = part.split_once("]]")?;
-            let title = self
-                .store
-                .read(id)
-                .ok()?
-                .filter(|note| !note.flag(crate::note::Key::Hidden))?
-                .masked_title()
-                .for_people();
-            Some(format!("{}]]{rest}", text::one_line(&title)))
+            Some(format!("{}]]{rest}", self.title_by_id(id)?))
         };
         text.map(|text| {
             let mut parts = text.split("[[");

@@ -19,7 +19,7 @@ impl Sources for Nothing {
 }
 
 fn deck(body: &str) -> Deck {
-    Deck::of(&scrub("Title"), &scrub(body)).unwrap()
+    Deck::of(&scrub("Title"), &scrub(body), &|_| None).unwrap()
 }
 
 fn texts(body: &str) -> Vec<String> {
@@ -192,7 +192,7 @@ fn the_markdown_is_the_same_every_time_and_needs_no_network() {
 #[test]
 fn a_deck_holds_its_pictures_and_link_titles_and_no_secret() {
     let sandbox = with_note(
-        "## A\n\n[[n-two]] sk-abcdefghijklmnopqrstuvwxyz012345\n\n```secret\nhunter2\n```\n",
+        "## A [[n-two]]\n\n[[n-two]] sk-abcdefghijklmnopqrstuvwxyz012345\n\n```secret\nhunter2\n```\n",
     );
     sandbox.write("n-two.md", "---\nid: n-two\ntitle: 第二\n---\n");
     sandbox.diagram("svg", &graph(&["a"]));
@@ -202,7 +202,7 @@ fn a_deck_holds_its_pictures_and_link_titles_and_no_secret() {
         "{markdown}"
     );
     assert!(
-        !["hunter2", "abcdefgh", "SVG source"].iter().any(|it| markdown.contains(it)),
+        !["hunter2", "abcdefgh", "SVG source", "n-two"].iter().any(|it| markdown.contains(it)),
         "{markdown}"
     );
 }

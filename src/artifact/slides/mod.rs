@@ -4,7 +4,7 @@ mod slidev;
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 pub use slidev::{Sources, plain_markdown};
 
 use crate::editor::{chinese_friendly, is_mermaid};
@@ -21,6 +21,9 @@ const CELLS_A_LINE: usize = 96;
 const CODE_LINE: f32 = 0.58;
 const TABLE_ROW: f32 = 1.7;
 const FIGURE: f32 = 10.0;
+
+/// The title of the note that has this id.
+type TitleOf<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub struct Slide {
     /// Without the markup of a heading.
@@ -63,14 +66,14 @@ fn lines_of(text: &str) -> f32 {
 }
 
 /// Each block at the top level, with lists cut into items, and tables and code into rows.
-fn pieces(body: &str) -> (Vec<Piece>, String) {
+fn pieces(body: &str, title_of: TitleOf<'_>) -> (Vec<Piece>, String) {
     let friendly = chinese_friendly(body);
     let parser = Parser::new_ext(&friendly, markdown_options());
     let mut spans: Vec<_> =
         parser.reference_definitions().iter().map(|(_, it)| it.span.clone()).collect();
     spans.sort_by_key(|span| span.start);
     let definitions = spans.into_iter().map(|span| format!("{}\n", &body[span])).collect();
-    let (mut pieces, mut depth) = (Vec::<Piece>::new(), 0);
+    let (mut pieces, mut depth, mut names_a_note) = (Vec::<Piece>::new(), 0, false);
     for (event, range) in parser.into_offset_iter() {
         let start = body[..range.start].trim_end_matches([' ', '\t']).len();
         let (source, whole) = (&body[start..range.end], start..range.end);
@@ -124,11 +127,17 @@ fn pieces(body: &str) -> (Vec<Piece>, String) {
             (Event::Text(_) | Event::Code(_), _) => {
                 if let Some((_, title)) = pieces.last_mut().and_then(|piece| piece.heading.as_mut())
                 {
-                    title.push_str(body[range.clone()].trim_matches('`'));
+                    let words = body[range.clone()].trim_matches('`');
+                    *title +=
+                        names_a_note.then(|| title_of(words)).flatten().as_deref().unwrap_or(words);
                 }
             }
             _ => {}
         }
+        names_a_note = matches!(
+            event,
+            Event::Start(Tag::Link { link_type: LinkType::WikiLink { has_pothole: false }, .. })
+        );
         depth +=
             i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
     }
@@ -170,13 +179,13 @@ fn fitting(pieces: &[Piece]) -> usize {
 impl Deck {
     /// A slide starts at each `---` and each heading of the two largest sizes, and goes on to another
     /// when it is full. A note without such headings is cut at its largest.
-    pub fn of(title: &Masked, body: &Masked) -> Result<Self> {
+    pub fn of(title: &Masked, body: &Masked, title_of: TitleOf<'_>) -> Result<Self> {
         if body.len() > MOST_BYTES {
             return Err(error!(DeckTooLarge, most = MOST_SLIDES));
         }
         let (title, body) =
             (text::one_line(&title.for_people()), text::harmless(&body.for_people()));
-        let (mut pieces, definitions) = guarded(|| pieces(&body));
+        let (mut pieces, definitions) = guarded(|| pieces(&body, title_of));
         let level = |piece: &Piece| piece.heading.as_ref().map(|(level, _)| *level);
         let mut cover = Slide { text: format!("# {}\n", plain_markdown(&title)), title, zoom: 1.0 };
         let opens =

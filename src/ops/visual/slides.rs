@@ -58,6 +58,7 @@ impl Notebook {
         Deck::of(
             &note.masked_title(),
             &note.masked_body().map(|body| without_lines(body, unwanted)),
+            &|id| self.title_by_id(id),
         )
     }
 
