@@ -144,9 +144,7 @@ pub(super) fn settled_stamp(stat: Stat) -> u64 {
 
 fn new_names(store: &Store, catalog: &Catalog) -> Result<Vec<String>> {
     let known: HashSet<&str> = catalog.entries.iter().map(Entry::name).collect();
-    let mut names = store.names()?;
-    names.retain(|name| !known.contains(name.as_str()));
-    Ok(names)
+    store.names_where(&|name| !known.contains(name))
 }
 
 fn stale_names(store: &Store, catalog: &Catalog) -> Vec<String> {

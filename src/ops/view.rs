@@ -167,7 +167,7 @@ impl Notebook {
     /// Reads the notes that were found, for their previews and, given a query, their excerpts.
     pub fn listing(&self, found: &Found, query: Option<&Query>) -> Result<Listing> {
         let use_counts = self.store.use_counts().unwrap_or_default();
-        let notes = parallel::filter_map(
+        let notes = parallel::filter_map_notes(
             &found.hits,
             || self.store.open().ok().flatten(),
             |dir, hit| {

@@ -338,11 +338,26 @@ impl MaskedJson {
     }
 }
 
+/// A masked value as JSON text, so that measuring it and sending it write it only once.
+#[derive(Clone, Debug, Serialize)]
+pub struct WrittenJson(Box<serde_json::value::RawValue>);
+
+impl WrittenJson {
+    pub fn of(value: &impl Outbound) -> Self {
+        Self(serde_json::value::to_raw_value(value).expect("outbound values have string keys"))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.get().len()
+    }
+}
+
 /// A value that may leave the program. Never `String` or [`Raw`].
 pub trait Outbound: Serialize {}
 
 impl Outbound for Masked {}
 impl Outbound for MaskedJson {}
+impl Outbound for WrittenJson {}
 impl Outbound for bool {}
 impl Outbound for usize {}
 impl Outbound for u64 {}

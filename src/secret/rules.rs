@@ -128,11 +128,10 @@ pub fn values(text: &str, sensitive: bool) -> Vec<Range<usize>> {
 }
 
 fn prefixed(word: &[u8]) -> bool {
-    const STARTS: [&[u8; 3]; 14] = [
-        b"AKI", b"ghp", b"gho", b"ghu", b"ghs", b"ghr", b"git", b"sk-", b"glp", b"xox", b"sk_",
-        b"rk_", b"AIz", b"eyJ",
-    ];
-    word.array_windows().any(|window| STARTS.contains(&window))
+    word.array_windows().any(|window| {
+        matches!(window, b"ghp" | b"gho" | b"ghu" | b"ghs" | b"ghr" | b"git" | b"glp")
+            || matches!(window, b"AKI" | b"AIz" | b"eyJ" | b"xox" | b"sk-" | b"sk_" | b"rk_")
+    })
 }
 
 /// The value of each match. A match may begin inside the value of the one before it.

@@ -104,10 +104,16 @@ impl Store {
 
     /// The stem of every `*.md`, in inode order, which is the quickest to visit.
     pub fn names(&self) -> Result<Vec<String>> {
+        self.names_where(&|_| true)
+    }
+
+    pub fn names_where(&self, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<String>> {
         let mut found = Vec::new();
         for entry in fs::read_dir(&self.root).at_optional(&self.root)?.into_iter().flatten() {
             let entry = entry.at(&self.root)?;
-            if let Some(name) = note_name(&entry.file_name().to_string_lossy()) {
+            if let Some(name) = note_name(&entry.file_name().to_string_lossy())
+                && wanted(name)
+            {
                 found.push((os::inode(&entry), name.to_owned()));
             }
         }

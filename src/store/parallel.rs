@@ -20,6 +20,15 @@ pub fn filter_map<'a, T: Sync, S, R: Send>(
     spread(items, CHUNK, state, work)
 }
 
+/// [`filter_map`] for work that reads and masks a note, where a page of them is worth a thread.
+pub fn filter_map_notes<'a, T: Sync, S, R: Send>(
+    items: &'a [T],
+    state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, &'a T) -> Option<R> + Sync,
+) -> Vec<R> {
+    spread(items, CHUNK / 16, state, work)
+}
+
 /// `map` in order, for a few items that each take a while.
 pub fn map_large<'a, T: Sync, S, R: Send>(
     items: &'a [T],

@@ -4,7 +4,7 @@ use super::args::{Args, Type, listed, wrong};
 use super::{Reply, Tool, page, waiting_plan, with_catalog};
 use crate::error::Result;
 use crate::ops::{Notebook, Origin};
-use crate::secret::{Masked, MaskedJson};
+use crate::secret::{Masked, MaskedJson, WrittenJson};
 use crate::{outbound, t};
 
 pub const TOOL: Tool = Tool {
@@ -31,7 +31,7 @@ outbound! {
 
     struct Backlinks {
         backlink_count: usize,
-        backlinks: Vec<MaskedJson>,
+        backlinks: Vec<WrittenJson>,
         #[serde(skip_serializing_if = "Option::is_none")]
         next_backlink_offset: Option<usize>,
     }

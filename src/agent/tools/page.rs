@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::secret::{Masked, MaskedJson, Outbound};
+use crate::secret::{Masked, MaskedJson, Outbound, WrittenJson};
 
 /// A list that is the whole result.
 pub const LIST_BYTES: usize = 48_000;
@@ -49,13 +49,17 @@ fn shorten(value: &mut Value, most: usize) {
 }
 
 /// As many as fit in `bytes`, and at least one.
-pub fn rows(all: &[impl Outbound], bytes: usize) -> Vec<MaskedJson> {
+pub fn rows(all: &[impl Outbound], bytes: usize) -> Vec<WrittenJson> {
+    let write = |whole| match WrittenJson::of(whole) {
+        written if written.bytes() <= ROW_BYTES => written,
+        _ => WrittenJson::of(&row(whole)),
+    };
     let mut used = 0;
-    let fits = |(place, row): &(usize, MaskedJson)| {
-        used += Masked::json(row).len() + 1;
+    let fits = |(place, row): &(usize, WrittenJson)| {
+        used += row.bytes() + 1;
         *place == 0 || used <= bytes
     };
-    all.iter().map(row).enumerate().take_while(fits).map(|(_, row)| row).collect()
+    all.iter().map(write).enumerate().take_while(fits).map(|(_, row)| row).collect()
 }
 
 /// Where the next page starts, if there is one.

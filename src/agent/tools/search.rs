@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::note::{COLORS, STATUSES};
 use crate::ops::{Notebook, Origin, Request};
 use crate::query::{Condition, Facet, Filter, Query};
-use crate::secret::{Masked, MaskedJson};
+use crate::secret::{Masked, WrittenJson};
 use crate::{outbound, t};
 
 pub const KINDS: &[&str] = &["note", "decision", "todo", "link", "quote", "log", "sys"];
@@ -41,7 +41,7 @@ pub const TOOL: Tool = Tool {
 outbound! {
     pub struct Notes {
         count: usize,
-        notes: Vec<MaskedJson>,
+        notes: Vec<WrittenJson>,
         #[serde(skip_serializing_if = "Option::is_none")]
         next_offset: Option<usize>,
         /// Why hits by meaning may be missing.
@@ -51,7 +51,7 @@ outbound! {
 
     struct Passages {
         count: usize,
-        passages: Vec<MaskedJson>,
+        passages: Vec<WrittenJson>,
         #[serde(skip_serializing_if = "Option::is_none")]
         next_offset: Option<usize>,
     }

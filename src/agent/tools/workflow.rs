@@ -7,7 +7,7 @@ use super::{Reply, Tool, page};
 use crate::error::Result;
 use crate::ops::model::{JobView, Options, Selection, workflows};
 use crate::ops::{Notebook, Origin};
-use crate::secret::{Masked, MaskedJson, scrub};
+use crate::secret::{Masked, WrittenJson, scrub};
 use crate::{outbound, t};
 
 /// The bridge gives a call ten seconds.
@@ -42,7 +42,7 @@ outbound! {
     struct Status {
         message: Masked,
         job: JobView,
-        steps: Vec<MaskedJson>,
+        steps: Vec<WrittenJson>,
         #[serde(skip_serializing_if = "Option::is_none")]
         next_offset: Option<usize>,
     }
