@@ -5,9 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 use crate::error::{At, Error, Result};
 use crate::os;
+
+const TEMP_START: &str = ".dsh-notes-";
+const TEMP_END: &str = ".tmp";
 
 /// Creates a directory and its parents, private to the user.
 pub fn create_dir(dir: &Path) -> Result<()> {
@@ -71,6 +75,23 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
     Err(Error::io(path, &cause))
 }
 
+/// Removes the temporary files that killed writes left under `dir`, if they name one of these
+/// notes in JSON or in a header.
+pub fn remove_leftovers(dir: &Path, names: &foldhash::HashSet<&str>) -> Result<()> {
+    for entry in WalkDir::new(dir).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        let (path, file) = (entry.path(), entry.file_name().to_string_lossy());
+        if file.starts_with(TEMP_START) && file.ends_with(TEMP_END) {
+            let bytes = fs::read(path).at_optional(path)?.unwrap_or_default();
+            let text = String::from_utf8_lossy(&bytes);
+            let mut words = text.split(['"', '\r', '\n']);
+            if words.any(|word| names.contains(word.trim_start_matches("id: "))) {
+                fs::remove_file(path).at_optional(path)?;
+            }
+        }
+    }
+    Ok(())
+}
+
 fn stage(path: &Path, bytes: &[u8]) -> Result<(NamedTempFile, PathBuf)> {
     stage_as(path, bytes, None)
 }
@@ -81,7 +102,7 @@ fn stage_as(path: &Path, bytes: &[u8], stem: Option<&str>) -> Result<(NamedTempF
     check_replaceable(path)?;
     let dir = target.parent().unwrap_or(&target);
     let mut name = tempfile::Builder::new();
-    name.prefix(".dsh-notes-").suffix(".tmp");
+    name.prefix(TEMP_START).suffix(TEMP_END);
     // Beyond a symlink our lock does not hold: another store may lead there too.
     if let Some(stem) = stem.filter(|_| !path.is_symlink()) {
         let _ = fs::remove_file(dir.join(format!("{stem}.tmp")));

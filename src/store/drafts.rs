@@ -97,6 +97,7 @@ impl Drafts {
 
     /// Removes the drafts of these notes, whichever app left them.
     pub fn forget_everywhere(&self, names: &foldhash::HashSet<&str>) -> Result<()> {
+        self.homes.iter().try_for_each(|home| atomic::remove_leftovers(home, names))?;
         let files: foldhash::HashSet<String> = names.iter().map(|name| file_name(name)).collect();
         let folders = self.homes.iter().flat_map(|home| children(home));
         let mut theirs = folders.flat_map(|folder| draft_files(&folder)).filter(|path| {

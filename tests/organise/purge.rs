@@ -52,6 +52,21 @@ fn nothing_of_a_purged_note_is_left_and_the_rest_of_a_batch_can_still_be_undone(
 }
 
 #[test]
+fn what_killed_writes_left_of_a_note_goes_with_it() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.ok(&["add", WORD]);
+    let torn = |name: &str, text: &str| format!("{{\"name\": \"{name}\", \"base\": \"{text}");
+    sandbox.write(".dsh-notes-aaaaaa.tmp", sandbox.note(&id));
+    for folder in ["drafts/1", "plans"] {
+        sandbox.write(&format!(".dsh-notes/{folder}/.dsh-notes-bbbbbb.tmp"), torn(&id, WORD));
+    }
+    sandbox.write(".dsh-notes/drafts/1/.dsh-notes-cccccc.tmp", torn("n-other", "another's"));
+    sandbox.ok(&["rm", &id]);
+    sandbox.ok(&["purge", &id, "--yes"]);
+    assert_eq!([WORD, "another's"].map(|text| holding(&sandbox, text).len()), [0, 1]);
+}
+
+#[test]
 fn only_the_user_purges_only_the_trash_and_only_after_a_yes() {
     let mut sandbox = Sandbox::new();
     note(&sandbox, "live", 1, "kind: note", "");

@@ -10,7 +10,7 @@ use crate::history::{self, audit, ours};
 use crate::note::{Key, mounts};
 use crate::ops::{Catalog, Entry, Flag, Notebook, Progress, now};
 use crate::secret::{Masked, scrub};
-use crate::store::{Lock, children, json, parallel};
+use crate::store::{Lock, atomic, children, json, parallel};
 use crate::{error, outbound, t};
 
 /// How many notes go between reports of progress.
@@ -72,6 +72,7 @@ impl Notebook {
         let staging = self.store.state("staging");
         fs::remove_dir_all(&staging).at_optional(&staging)?;
         let _ = fs::remove_file(self.root().join(".dsh-notes-swap.tmp"));
+        atomic::remove_leftovers(self.root(), &gone)?;
         let backups: Vec<PathBuf> = folders_in(&self.store.state("backups")).collect();
         let remove = |name: &str| {
             for copy in backups.iter().map(|dir| dir.join(format!("{name}.md"))) {
