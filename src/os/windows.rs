@@ -150,6 +150,8 @@ pub fn is_root() -> bool {
 
 pub fn take_lowest_priority() {}
 
+pub fn announce_unread_keys() {}
+
 pub fn give_back_large_blocks() {}
 
 pub fn give_back_free_memory() {}

@@ -134,6 +134,7 @@ impl Terminal {
         if next.area != self.shown.area || std::mem::take(&mut app.repaint) {
             queue!(bytes, Print(app.around.pictures.wipe()), Clear(ClearType::All))?;
             self.shown = Buffer::empty(next.area);
+            crate::os::announce_unread_keys();
         }
         let (width, mut painted) = (usize::from(columns).max(1), Vec::new());
         for (y, (old, new)) in

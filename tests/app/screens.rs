@@ -85,6 +85,21 @@ fn random_keys_clicks_and_sizes_never_crash_it() {
 }
 
 #[test]
+fn a_key_that_comes_with_a_resize_needs_no_second_key() {
+    let sandbox = Sandbox::new();
+    sandbox.write("n-one.md", HEADER);
+    let mut app = sandbox.tui(&[ID], 50, 30);
+    app.wait_for("saved");
+    for count in 1..=300 {
+        app.resize(50 + count % 2, 30);
+        let started = std::time::Instant::now();
+        while started.elapsed().as_micros() < u128::from(count) {}
+        app.press("Z");
+        app.wait_until("the key", |app| app.text().matches('Z').count() == usize::from(count));
+    }
+}
+
+#[test]
 fn it_starts_and_takes_a_note_in_one_cell() {
     let sandbox = Sandbox::new();
     let mut app = sandbox.tui(&[], 1, 1);

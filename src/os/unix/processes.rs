@@ -65,6 +65,14 @@ pub fn feign_resize() {
     let _ = signal_hook::low_level::raise(SIGWINCH);
 }
 
+/// Has the kernel announce unread keys again, which setting the same modes does. Crossterm
+/// overlooks a key that arrives together with a resize.
+pub fn announce_unread_keys() {
+    use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+    let _ =
+        tcgetattr(io::stdout()).and_then(|it| tcsetattr(io::stdout(), OptionalActions::Now, &it));
+}
+
 pub fn terminal_columns() -> Option<usize> {
     rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| size.ws_col.into())
 }
