@@ -24,6 +24,14 @@ pub enum Typed {
     Resize,
 }
 
+impl Typed {
+    /// Whether it is aimed at one thing on the screen. Turns of the wheel come in bursts, and are not.
+    pub fn points(&self) -> bool {
+        use event::MouseEventKind::{Down, Drag, Up};
+        matches!(self, Self::Mouse(MouseEvent { kind: Down(_) | Drag(_) | Up(_), .. }))
+    }
+}
+
 pub struct Reader {
     pause: Sender<(Sender<()>, Receiver<()>)>,
 }

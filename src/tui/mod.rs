@@ -35,7 +35,7 @@ use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use app::App;
@@ -97,19 +97,21 @@ fn session(
 fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) -> Result<()> {
     // Without a cache, the first titles take a few milliseconds: less than a flash of emptiness.
     let mut wait = app.is_blank().then_some(Duration::from_millis(50)).or(Some(Duration::ZERO));
+    let mut held = None;
     loop {
-        let first = wait.map_or_else(
-            || events.recv().map_err(RecvTimeoutError::from),
-            |wait| events.recv_timeout(wait),
-        );
+        let mut next = held.take().or_else(|| match wait {
+            Some(wait) => events.recv_timeout(wait).ok(),
+            None => events.recv().ok(),
+        });
         let started = Instant::now();
-        let mut next = first.ok();
         while let Some(event) = next {
             app.handle(event);
             if app.quitting || app.ends_with_popup && app.overlays.is_empty() {
                 return Ok(());
             }
             next = (started.elapsed() < LONGEST_UNDRAWN).then(|| events.try_recv().ok()).flatten();
+            // What lies under the pointer is known from the last frame, which is now out of date.
+            held = next.take_if(|event| matches!(event, Event::Typed(typed) if typed.points()));
         }
         if std::mem::take(&mut app.wants_external_editor) {
             terminal.suspend(|| app.edit_outside());

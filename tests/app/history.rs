@@ -49,6 +49,19 @@ fn the_history_command_restores_and_that_can_be_undone() {
 }
 
 #[test]
+fn a_click_right_after_the_key_is_not_taken_for_one_on_the_tree_behind() {
+    let sandbox = Sandbox::new();
+    let ids = Vec::from_iter((0..9).map(|at| sandbox.ok(&["add", &format!("note {at}")])));
+    sandbox.ok(&["edit", &ids[0], "--append", "two"]);
+    let mut app = sandbox.tui(&[&ids[0]], 100, 30);
+    app.wait_for("note 8");
+    for _ in 0..20 {
+        app.send(format!("\x1b[18~{}", mouse(0, (9, 7), 'M'))).wait_for("1/1");
+        app.send(ESC).wait_gone("1/1");
+    }
+}
+
+#[test]
 fn text_that_is_wiped_in_the_sitting_that_wrote_it_can_be_had_back() {
     let sandbox = Sandbox::with_sample();
     let mut app = sandbox.tui(&[], 100, 30);
