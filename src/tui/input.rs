@@ -25,10 +25,8 @@ pub enum Typed {
 }
 
 impl Typed {
-    /// Whether it is aimed at one thing on the screen. Turns of the wheel come in bursts, and are not.
-    pub fn points(&self) -> bool {
-        use event::MouseEventKind::{Down, Drag, Up};
-        matches!(self, Self::Mouse(MouseEvent { kind: Down(_) | Drag(_) | Up(_), .. }))
+    pub fn is_click(&self) -> bool {
+        matches!(self, Self::Mouse(MouseEvent { kind: event::MouseEventKind::Down(_), .. }))
     }
 }
 

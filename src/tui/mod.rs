@@ -111,7 +111,7 @@ fn event_loop(app: &mut App, terminal: &mut Terminal, events: &Receiver<Event>) 
             }
             next = (started.elapsed() < LONGEST_UNDRAWN).then(|| events.try_recv().ok()).flatten();
             // What lies under the pointer is known from the last frame, which is now out of date.
-            held = next.take_if(|event| matches!(event, Event::Typed(typed) if typed.points()));
+            held = next.take_if(|event| matches!(event, Event::Typed(typed) if typed.is_click()));
         }
         if std::mem::take(&mut app.wants_external_editor) {
             terminal.suspend(|| app.edit_outside());

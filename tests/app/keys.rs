@@ -123,12 +123,15 @@ fn the_mouse_clicks_selects_scrolls_and_drags_the_divider() {
     let sandbox = Sandbox::with_sample();
     sandbox.write("long.md", (1..100).map(|n| format!("row {n};\n")).collect::<String>());
     let mut app = sandbox.tui(&[], 120, 40);
+    // This notice takes rows from the editor, which then returns to its cursor.
+    app.wait_for("is due");
     let start = find(click(&mut app, "row 1;"), "row 2;");
     let drag = |from, to| mouse(0, from, 'M') + &mouse(32, to, 'M') + &mouse(0, to, 'm');
     app.send(drag(start, (start.0 + 3, start.1))).send("line").wait_for("line 2;");
     app.send(mouse(65, start, 'M').repeat(10)).wait_gone("line 2;").wait_for("row 60;");
     let divider = find(&mut app, "│");
-    app.send(drag(divider, (60, 5)));
+    let has_moved = |app: &Pty| app.screen().cell(5, 60).unwrap().contents() == "│";
+    app.send(drag(divider, (60, 5))).wait_until("the divider to move", has_moved);
     click(click(&mut app, "active"), "resolved").wait_gone("active").quit();
     assert_eq!(sandbox.json(&["show", "long"])["note"]["status"], "resolved");
     assert_eq!(find(&mut sandbox.tui(&[], 120, 40), "│").0, 60);
